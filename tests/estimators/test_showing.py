@@ -153,3 +153,22 @@ def test_a_fitted_ensemble_displays_its_summary():
     model, *_ = fitted("RandomForestClassifier")
     assert "3 trees" in model._repr_mimebundle_()["text/plain"]
     assert not hasattr(model, "_repr_html_")
+
+
+@pytest.mark.parametrize("options", [{}, {"with_rows": False}, {"member": 59}])
+def test_the_mean_of_residuals_that_cancel_is_drawn_as_zero(options):
+    rng = np.random.default_rng(0)
+    x = rng.uniform(0, 6, (12, 1))
+    model = treetutor.GradientBoostingRegressor(n_estimators=60, learning_rate=1, max_depth=2)
+    model.fit(x, np.sin(x[:, 0]) + 0.5 * rng.standard_normal(12))
+    drawings = "".join(story_in(treetutor.show(model, **options).html)["drawings"])
+    assert "mean 0.000" in drawings
+    assert not re.search(r"mean −?[\d.]+e−(1[5-9]|[2-9]\d)", drawings)
+
+
+def test_a_tree_that_fits_every_row_has_an_error_of_zero():
+    X, y = np.arange(30.0)[:, None], np.repeat([0.7, 1.1], [11, 19])
+    forest = treetutor.RandomForestRegressor(n_estimators=2, random_state=0).fit(X, y)
+    assert not re.search(
+        r"e−1\d", " ".join(re.findall("<td[^>]*>[^<]*", text_in(treetutor.show(forest).html)))
+    )

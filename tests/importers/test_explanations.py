@@ -1,13 +1,17 @@
 """What is said about an imported tree is true of the library's own figures."""
 
+import html
+
 import numpy as np
+import pandas as pd
 import pytest
-from lightgbm import LGBMRegressor
-from sklearn.ensemble import RandomForestClassifier
-from sklearn.tree import DecisionTreeClassifier
-from xgboost import XGBRegressor
+from lightgbm import LGBMClassifier, LGBMRegressor
+from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassifier
+from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
+from xgboost import XGBClassifier, XGBRegressor
 
 from other_models import CASES, MISSING, NUMBERS, fitted, make_table
+from saved_pages import text_in
 from treetutor import from_model, show
 from treetutor.player.imported.row import row_story
 from treetutor.player.imported.story import ImportedStory
@@ -116,3 +120,57 @@ def test_a_split_of_known_from_missing_values_is_named_so():
     assert "chose the split x0 is known. It is also our best" in repr(ours.explain(0))
     assert "x0 is missing" in ImportedStory("key", ours.imported_, 0).chunk(Position(0)).frames[1].panel
     assert ours.predict([[1e30, 0], [np.nan, 0]]).tolist() == [0, 1]
+
+
+def incomplete_table():
+    """Of the known values, the low ones are in class 0 and the high ones in class 1. The missing are in 2."""
+    return pd.DataFrame({"size": [*range(8), *[np.nan] * 6]}), np.repeat([0, 1, 2], [4, 4, 6])
+
+
+def test_pages_and_exports_name_a_split_of_known_from_missing_values():
+    X, y = incomplete_table()
+    ours = from_model(DecisionTreeClassifier().fit(X, y), X, y)
+    assert ours.explain(0).to_frame()["split"].tolist() == ["size is known"] * 2
+    pages = [text_in(show(ours, **options).html) for options in ({}, {"row": 0}, {"row": 13})]
+    for text in [*pages, *map(ours.export, ("text", "rules", "dot", "svg"))]:
+        assert "e+300" not in text
+        assert "missing" in text
+    assert "surrogate" not in pages[2]
+    assert "IF size > 3.5 THEN" in " ".join(ours.export("rules").split())
+
+
+@pytest.mark.parametrize(("with_missing", "label"), [(0, "≤ 3.5 or missing"), (1, "> 3.5 or missing")])
+def test_the_branch_of_the_missing_values_says_so(with_missing, label):
+    X, y = incomplete_table()
+    y[y == 2] = with_missing
+    drawing = html.unescape(from_model(DecisionTreeClassifier().fit(X, y), X, y).export("svg"))
+    assert label in drawing
+    assert drawing.count("or missing") == 1
+
+
+def test_a_pure_leaf_has_no_variance():
+    X, y = np.arange(30.0)[:, None], np.repeat([0.7, 1.1, 100.3], [7, 12, 11])
+    theirs = DecisionTreeRegressor(max_depth=2).fit(X, y)
+    tree = from_model(theirs).estimators_[0]
+    assert np.count_nonzero(tree.nodes["impurity"]) == 2 < np.count_nonzero(theirs.tree_.impurity)
+
+
+def test_a_row_is_not_shown_on_a_page_without_rows():
+    X, y = incomplete_table()
+    with pytest.raises(ValueError, match="only with the training rows"):
+        show(DecisionTreeClassifier().fit(X, y), X, y, row=0, with_rows=False)
+
+
+@pytest.mark.parametrize("kind", [HistGradientBoostingClassifier, LGBMClassifier, XGBClassifier])
+def test_boosting_of_one_class_is_refused_by_name(kind):
+    few = {"max_iter": 1} if kind is HistGradientBoostingClassifier else {"n_estimators": 1, "n_jobs": 1}
+    with pytest.raises(ValueError, match="only one class"):
+        from_model(kind(**few).fit(np.arange(6.0)[:, None], np.zeros(6, int)))
+
+
+def test_a_gain_that_is_only_rounding_is_zero():
+    X, y = np.arange(60.0)[:, None], np.arange(60) // 2
+    theirs = LGBMClassifier(n_estimators=1, n_jobs=1, verbose=-1, min_child_samples=2).fit(X, y)
+    gains = np.concatenate([one.to_frame()["gain"] for one in splits_of(from_model(theirs, X, y))])
+    assert 0 in gains
+    assert not ((gains != 0) & (np.abs(gains) < 1e-12)).any()

@@ -185,7 +185,7 @@ class Cards:
         whole, drawn = [name], [full]
         if condition:
             full, short = (short_answer(condition, n, width_in_ems) for n in (_LABEL_EMS, _SHORT_LABEL_EMS))
-            if isinstance(tree, NewtonTree) and tree.takes_missing(node):
+            if tree.takes_missing(node) and not condition.isolates_missing:
                 full = tr("{condition} or missing", condition=full)
             lines = _label(full, short) + lines
             whole, drawn = [condition.answer, *whole], [full, *drawn]

@@ -182,7 +182,9 @@ def weighted_rows(table: EncodedTable) -> tuple[Floats, Floats, Floats]:
 
 def mean_error(schema: Schema, predicted: Floats, targets: Floats, weights: Floats) -> float:
     errors = (predicted - targets) ** 2 if schema.is_regression else predicted != targets
-    return float(np.average(errors, weights=weights))
+    error = float(np.average(errors, weights=weights))
+    # The mean of equal targets differs from them by rounding.
+    return 0.0 if schema.is_regression and error**0.5 < 1e-15 * np.abs(targets).max() else error
 
 
 def member_predictions(tree: Tree, values: Floats) -> Floats:

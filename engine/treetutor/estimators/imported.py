@@ -29,7 +29,7 @@ from treetutor.importers import opening, scikit_learn
 from treetutor.importers.lightgbm_text import read_lightgbm_object
 from treetutor.importers.model import ImportedModel
 from treetutor.importers.rows import encode_attributes, sorted_labels
-from treetutor.importers.stored import numbered_classes, refusal
+from treetutor.importers.stored import ONE_CLASS, numbered_classes, refusal
 from treetutor.importers.xgboost_json import read_xgboost_object
 from treetutor.tree.tree import Tree
 
@@ -172,6 +172,8 @@ def _read(model: Any, X: Any, y: Any) -> ImportedModel:
         return replace(found, row_weights=partial(scikit_learn.row_weights, model))
     for kind in type(model).__mro__:
         if read := _READERS.get(kind.__module__.partition(".")[0]):
+            if getattr(model, "n_classes_", None) == 1:
+                raise refusal(ONE_CLASS)
             return opening.imported(read(model, X), X, y)
     raise refusal(type(model).__name__)
 

@@ -28,6 +28,8 @@ class Clause:
 
     def __str__(self) -> str:
         if self.lower and self.upper:
+            if self.lower.isolates_missing or self.upper.isolates_missing:
+                return str(self.lower)
             return f"{self.lower.written} {'<' if self.lower.operator == '>' else '≤'} {self.upper}"
         return str(self.among or self.lower or self.upper)
 

@@ -58,6 +58,8 @@ def model_page(
     if isinstance(model, EnsembleModel) and isinstance(model.ensemble, ImportedModel):
         if pruning:
             raise ValueError(tr("Another library's model does not record its pruning."))
+        if row is not None and not with_rows:
+            raise ValueError(tr("Pruning and a row's path can be shown only with the training rows."))
         return _imported_page(
             model.ensemble if with_rows else replace(model.ensemble, table=None), row, member
         )

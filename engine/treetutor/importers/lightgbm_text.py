@@ -11,7 +11,6 @@ import pandas as pd
 from treetutor.data.schema import Floats
 from treetutor.data.spellings import label_text
 from treetutor.importers.stored import (
-    ABOVE_ALL,
     RANKING,
     StoredModel,
     StoredTree,
@@ -22,6 +21,7 @@ from treetutor.importers.stored import (
     set_bits,
 )
 from treetutor.text.messages import tr
+from treetutor.tree.conditions import ABOVE_ALL
 
 _LINKS = dict.fromkeys(("regression", "regression_l1", "huber", "fair", "quantile", "mape"), "identity")
 _LINKS |= dict.fromkeys(("poisson", "gamma", "tweedie"), "exp")

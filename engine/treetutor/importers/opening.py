@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 
 from treetutor.data.encoded import table_of
 from treetutor.data.schema import Floats
+from treetutor.ensembles.newton.trees import incomplete_attributes
 from treetutor.importers.lightgbm_text import read_lightgbm
 from treetutor.importers.model import ImportedModel
 from treetutor.importers.rows import encode_targets, named_after
@@ -55,4 +56,9 @@ def with_rows(
     targets = encode_targets(model.schema, y)
     if len(targets) != values.shape[1]:
         raise ValueError(f"X has {values.shape[1]} rows but y has {len(targets)}.")
-    return replace(model, table=table_of(model.schema, values.copy(), targets, weights))
+    table = table_of(model.schema, values.copy(), targets, weights)
+    incomplete = incomplete_attributes(table)
+    trees = (
+        one if one.incomplete == incomplete else replace(one, incomplete=incomplete) for one in model.trees
+    )
+    return replace(model, table=table, trees=tuple(trees))

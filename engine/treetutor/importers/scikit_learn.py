@@ -17,7 +17,7 @@ from treetutor.data.spellings import label_text
 from treetutor.ensembles.ensemble import member_predictions
 from treetutor.importers.model import ImportedModel
 from treetutor.importers.stored import (
-    ABOVE_ALL,
+    ONE_CLASS,
     SEVERAL_OUTPUTS,
     StoredModel,
     StoredTree,
@@ -28,6 +28,7 @@ from treetutor.importers.stored import (
     set_bits,
 )
 from treetutor.text.messages import tr
+from treetutor.tree.conditions import ABOVE_ALL
 
 _FORESTS, _BAGGING, _ADABOOST, _GRADIENT, _HISTOGRAM = (
     tuple(getattr(ensemble, name + kind) for name in names for kind in ("Classifier", "Regressor"))
@@ -193,6 +194,8 @@ def _levels(model: Any) -> dict[int, tuple[str, ...]]:
 
 def _histogram(model: Any) -> dict[str, Any]:
     """Histogram boosting has no public view of its trees, so this reads its private attributes."""
+    if is_classifier(model) and len(model.classes_) == 1:
+        raise refusal(ONE_CLASS)
     columns = np.arange(model.n_features_in_)
     if model.is_categorical_ is not None:  # its preprocessor moves those to the front
         columns = np.argsort(~model.is_categorical_, kind="stable")

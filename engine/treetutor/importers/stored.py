@@ -9,11 +9,11 @@ from pydantic import BaseModel, ConfigDict, Field, PlainSerializer, PlainValidat
 
 from treetutor.data.schema import Attribute, Floats, Integers, Schema
 from treetutor.text.messages import Message, tr
+from treetutor.tree.conditions import ABOVE_ALL
 
 MAX_ATTRIBUTES, MAX_CLASSES = 100_000, 1000
-# In place of an infinite threshold, which separates known values from missing ones. LightGBM writes it too.
-ABOVE_ALL = 1e300
 SEVERAL_OUTPUTS = Message("a model with several outputs")
+ONE_CLASS = Message("a boosted classifier that was trained on only one class")
 RANKING = Message("a ranking model")
 
 Link = Literal["identity", "exp", "logistic", "softmax", "mean", "samme", "median"]

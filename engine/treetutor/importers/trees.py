@@ -4,8 +4,9 @@ import numpy as np
 
 from treetutor.data.schema import Floats, Integers, Records, Schema
 from treetutor.growing.buffers.tree_builder import MOST_TREE_BYTES
-from treetutor.importers.stored import ABOVE_ALL, StoredModel, StoredTree
+from treetutor.importers.stored import StoredModel, StoredTree
 from treetutor.tree.arrays import NODE, NONE, TEST, MissingPolicy, Stop, TreeArrays
+from treetutor.tree.conditions import ABOVE_ALL
 from treetutor.tree.tree import Tree
 from treetutor.tree.valued import ValueTree
 
@@ -37,6 +38,11 @@ def build_tree(model: StoredModel, stored: StoredTree) -> Tree:
         return ValueTree(schema, arrays, "variance", is_weighted=is_weighted)
     nodes["impurity"] = np.maximum(stored.impurity[order], 0)
     tallies = values * nodes["weight"][:, None]
+    if not schema.classes:
+        # The library subtracts sums over the parent's rows, so a pure node's variance is not quite 0.
+        squares = nodes["weight"] * (nodes["impurity"] + values[:, 0] ** 2)
+        rounding = 8 * np.finfo(float).eps * squares[np.maximum(nodes["parent"], 0)]
+        nodes["impurity"][nodes["weight"] * nodes["impurity"] <= rounding] = 0
     if schema.classes and not is_weighted:
         tallies = np.where(np.abs(tallies - tallies.round()) < 1e-9, tallies.round(), tallies)
     return Tree(schema, arrays._replace(tallies=tallies), criterion, is_weighted=is_weighted)

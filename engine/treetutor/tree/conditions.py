@@ -13,6 +13,8 @@ Operator = Literal["≤", ">", "<", "≥", "in"]
 
 _SECONDS_IN_A_DAY = 86_400
 LAST_DATE = 253_402_300_799.0  # the last second of the year 9999
+# In place of an infinite threshold, which separates known values from missing ones. LightGBM writes it too.
+ABOVE_ALL = 1e300
 _DIGITS_ALWAYS_KEPT = 8
 _DIGITS_AT_LEAST = 5
 
@@ -26,16 +28,27 @@ class Condition:
     levels: tuple[str, ...] = ()
     threshold: float = math.inf  # for categories; NaN would make a condition unequal to its copy
     written: str = ""
+    isolates_missing: bool = False  # the split has the known values on one side, and the missing on the other
+
+    @property
+    def is_only_missing(self) -> bool:
+        return self.isolates_missing and self.operator not in ("≤", "<")
 
     @property
     def answer(self) -> str:
         """What a branch is labelled with: the condition without the attribute's name."""
+        if self.isolates_missing:
+            return tr("missing", context="branch") if self.is_only_missing else tr("known", context="branch")
         if self.operator != "in":
             return f"{self.operator} {self.written}"
         # In a list, a value that holds a comma would read as two.
         return ", ".join(f"“{level}”" if "," in level and self.levels[1:] else level for level in self.levels)
 
     def __str__(self) -> str:
+        if self.is_only_missing:
+            return tr("{attribute} is missing", attribute=self.attribute.name)
+        if self.isolates_missing:
+            return tr("{attribute} is known", attribute=self.attribute.name)
         if self.operator != "in":
             return f"{self.attribute.name} {self.answer}"
         if len(self.levels) == 1:

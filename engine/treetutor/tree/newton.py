@@ -17,7 +17,6 @@ class NewtonTree(Tree):
     reg_lambda: float = 0.0
     reg_alpha: float = 0.0
     min_child_weight: float = 0.0
-    incomplete: tuple[int, ...] = ()  # the attributes whose default branches are worth drawing
 
     def __reduce__(self) -> Any:
         return NewtonTree, tuple(getattr(self, field.name) for field in fields(self))
@@ -44,9 +43,3 @@ class NewtonTree(Tree):
         sums = self.gradient_sums * (not self.is_too_light)
         shrunk = np.clip(sums, -self.reg_alpha, self.reg_alpha) - sums
         return np.asarray(shrunk / (self.nodes["weight"] + self.reg_lambda) + 0.0)[:, None]
-
-    def takes_missing(self, node: int) -> bool:
-        """Whether this is the default branch of a split on an attribute that has missing values."""
-        parent = self.parent(node)
-        is_default = node == self.children(parent)[self.fallback_branch[parent]]
-        return is_default and self.tests(parent)[0].attribute in self.incomplete

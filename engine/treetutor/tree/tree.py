@@ -1,7 +1,7 @@
 """An immutable tree: its shape, its tests and its predictions."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -19,7 +19,7 @@ from treetutor.tree.compact import (
     descend_in_batches,
     read_only_view,
 )
-from treetutor.tree.conditions import Condition, level_conditions, threshold_conditions
+from treetutor.tree.conditions import ABOVE_ALL, Condition, level_conditions, threshold_conditions
 from treetutor.tree.deciding import Deciding
 
 # Fewer rows do not repay making the compact tree.
@@ -58,6 +58,7 @@ class Tree:
     measure: str
     deciding: Deciding = field(default_factory=Deciding)
     is_weighted: bool = False
+    incomplete: tuple[int, ...] = ()  # the attributes whose default branches are worth drawing
 
     def __post_init__(self) -> None:
         # Arrays come back from compiled code without attribute access to their fields.
@@ -67,8 +68,15 @@ class Tree:
             if isinstance(array, np.ndarray):
                 array.setflags(write=False)
 
-    def __reduce__(self) -> tuple[type, tuple[Schema, TreeArrays, str, Deciding, bool]]:
-        return Tree, (self.schema, self.arrays, self.measure, self.deciding, self.is_weighted)
+    def __reduce__(self) -> tuple[type, tuple[Schema, TreeArrays, str, Deciding, bool, tuple[int, ...]]]:
+        return Tree, (
+            self.schema,
+            self.arrays,
+            self.measure,
+            self.deciding,
+            self.is_weighted,
+            self.incomplete,
+        )
 
     @property
     def nodes(self) -> Records:
@@ -148,16 +156,27 @@ class Tree:
 
     def conditions_of(self, test: Record, n_branches: int) -> list[Condition]:
         attribute = self.schema.attributes[test.attribute]
+        has_defaults = self.arrays.missing_policy == MissingPolicy.DEFAULT_BRANCH
         if attribute.is_category:
             branches = self.arrays.level_branches[test.first_level : test.first_level + len(attribute.levels)]
-            return level_conditions(attribute, branches.tolist(), n_branches)
+            groups = level_conditions(attribute, branches.tolist(), n_branches)
+            return [replace(one, isolates_missing=has_defaults and not one.levels) for one in groups]
         neighbours = (float(test.low), float(test.high))
         sides = threshold_conditions(attribute, float(test.threshold), neighbours, self.arrays.strict)
+        if has_defaults and test.threshold == ABOVE_ALL:
+            sides = [replace(one, isolates_missing=True) for one in sides]
         return sides[::-1] if test.low_branch else sides
 
     def condition_into(self, node: int) -> Condition:
         parent = self.parent(node)
         return self.conditions(parent)[node - self.children(parent).start]
+
+    def takes_missing(self, node: int) -> bool:
+        """Whether this is the default branch of a split on an attribute that has missing values."""
+        parent = self.parent(node)
+        if not self.incomplete or self.tests(parent)[0].attribute not in self.incomplete:
+            return False
+        return bool(node == self.children(parent)[self.fallback_branch[parent]])
 
     @cached_property
     def outputs(self) -> Floats:

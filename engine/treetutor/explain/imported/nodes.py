@@ -8,13 +8,13 @@ from treetutor.explain.growing.reasons import prediction_text
 from treetutor.explain.growing.terms import IMPURITY_TITLES
 from treetutor.explain.imported.scoring import Match, NodeScores, ScoredSplit
 from treetutor.importers.model import ImportedModel
-from treetutor.importers.stored import ABOVE_ALL
 from treetutor.text import maths
 from treetutor.text.markup import NOTHING, RichText, TableRow, heading, lines, note, table
 from treetutor.text.maths import LESS, PLUS, TIMES, equation, group
 from treetutor.text.messages import Message, named, rich, sentences, tr
 from treetutor.text.numbers import format_count, format_distinct, format_number
 from treetutor.tree.conditions import Condition
+from treetutor.tree.tree import Tree
 from treetutor.tree.valued import ValueTree
 
 _ABOUT_ROWS = {
@@ -46,17 +46,18 @@ def about_rows(model: ImportedModel, match: Match) -> str:
 
 def branch_name(condition: Condition, takes_missing: bool = False) -> str:
     """Write a branch's condition. A split may have nothing but missing values on one side."""
-    name = condition.attribute.name
-    if not condition.levels and condition.threshold >= ABOVE_ALL:
-        if condition.operator in ("≤", "<"):
-            return tr("{attribute} is known", attribute=name)
-        return tr("{attribute} is missing", attribute=name)
     written = brief_condition(condition)
-    return tr("{condition} or missing", condition=written) if takes_missing else written
+    if takes_missing and not condition.isolates_missing:
+        return tr("{condition} or missing", condition=written)
+    return written
 
 
 def split_name(split: ScoredSplit) -> str:
     return branch_name(split.conditions[0], split.missing == 0)
+
+
+def chosen_split_name(tree: Tree, node: int) -> str:
+    return branch_name(tree.conditions(node)[0], tree.takes_missing(tree.children(node)[0]))
 
 
 def leaf_caption(model: ImportedModel, number: int, node: int) -> RichText:
@@ -74,7 +75,7 @@ def leaf_caption(model: ImportedModel, number: int, node: int) -> RichText:
 
 
 def choice_caption(model: ImportedModel, number: int, node: int) -> RichText:
-    split = branch_name(model.trees[number].conditions(node)[0])
+    split = chosen_split_name(model.trees[number], node)
     return rich("{library} chose the split **{split}**.", library=model.stored.library, split=split)
 
 

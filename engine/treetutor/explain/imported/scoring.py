@@ -104,9 +104,18 @@ class NodeScores:
         for branch, one in enumerate(split.conditions):
             levels = tuple(filter(attribute.levels.__contains__, one.levels))
             missing = branch if levels != one.levels else missing
-            conditions.append(replace(one, attribute=attribute, levels=levels))
+            is_alone = one.operator == "in" and not levels
+            conditions.append(replace(one, attribute=attribute, levels=levels, isolates_missing=is_alone))
         gain = candidate.gain * (self.working.totals.weight if self.is_newton else 1)
+        if self.is_newton and abs(gain) < _ROUNDING * self.score(self.working.totals):
+            gain = 0.0
         n_rows = np.bincount(self.working.branch_of_rows(split), minlength=2).tolist()
+        if missing is not None and not attribute.is_category:
+            cells = self.rows.table.values[column.attribute, self.rows.rows_at(self.node)]
+            if n_rows[missing] == np.isnan(cells).sum():
+                # The threshold lies beside the number that stands in for the missing values.
+                known, lacking = (Condition(attribute, sign, isolates_missing=True) for sign in ("≤", ">"))
+                conditions = [known, lacking] if missing else [lacking, known]
         return ScoredSplit(column.attribute, conditions, missing, gain, split, n_rows)
 
 

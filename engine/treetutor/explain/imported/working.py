@@ -34,7 +34,7 @@ class ImportedWorking:
         tree, node, scores, records = self.tree, self.node, self.scores, []
         if not tree.is_leaf(node):
             gain, stored = scores.own.gain if scores and scores.own else math.nan, tree.nodes["gain"][node]
-            split = nodes.branch_name(tree.conditions(node)[0])
+            split = nodes.chosen_split_name(tree, node)
             records.append((tree.attribute(node).name, split, self._model.stored.library, gain, stored))
         for one in scores.candidates if scores else ():
             records.append(

@@ -137,7 +137,7 @@ def _conditions(path: RowPath, node: int, test: int = 0) -> list[Condition]:
 
 def _exact_enough(condition: Condition, value: float) -> Condition:
     """Write the threshold in full if its rounded form would put `value` on the wrong side."""
-    if condition.operator == "in":
+    if condition.operator == "in" or condition.isolates_missing:
         return condition
     is_date, holds = condition.attribute.kind == "date", _COMPARISONS[condition.operator]
     shown = pd.Timestamp(condition.written).timestamp() if is_date else float(condition.written)
@@ -207,7 +207,7 @@ def _branches(path: RowPath, visit: PathVisit) -> RichText:
 
 
 def _surrogates(path: RowPath, visit: PathVisit) -> RichText:
-    if visit.move == RowRouting.BY_TEST:
+    if visit.move == RowRouting.BY_TEST or path.tree.arrays.missing_policy == MissingPolicy.DEFAULT_BRANCH:
         return NOTHING
     tests = path.tree.tests(visit.node)
     if len(tests) == 1:

@@ -11,7 +11,7 @@ from treetutor.explain.ensembles.members import member_title
 from treetutor.explain.ensembles.regions import EnsembleRegions
 from treetutor.player.ensembles.chapters import ChapterStory
 from treetutor.player.ensembles.curves import RoundsChart
-from treetutor.player.ensembles.members import labelled
+from treetutor.player.ensembles.members import labelled, without_rounding_error
 from treetutor.player.ensembles.plots import RowPlot
 from treetutor.player.ensembles.rounds import Canvas, Layer, canvas_picture
 from treetutor.player.panes.goal import ENSEMBLE_LEARNS, goal
@@ -90,7 +90,7 @@ class EnsembleStory(ChapterStory):
     def _tree_picture(
         self, number: int, steps: range, grown_at: int = 0, labels: Mapping[int, str] | None = None
     ) -> Picture:
-        tree = self._regions.ensemble.trees[number]
+        tree = without_rounding_error(self._regions.ensemble, number)
         title = member_title(self._regions.ensemble, number)
         if labels:
             return top_of(labelled(tree, labels), title, steps, grown_at, _MAX_LABELLED_NODES)

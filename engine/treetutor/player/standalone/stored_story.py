@@ -5,6 +5,7 @@ from typing import Protocol, runtime_checkable
 
 from treetutor.ensembles.ensemble import Ensemble
 from treetutor.explain.counts import format_size
+from treetutor.explain.ensembles.boosting import snap_to_zero
 from treetutor.explain.ensembles.members import member_title
 from treetutor.explain.growing.candidates import candidates_table, selection_note
 from treetutor.explain.growing.captions import class_breakdown, node_size_text
@@ -14,7 +15,7 @@ from treetutor.explain.working import Working, node_totals
 from treetutor.growing.replay import Replay
 from treetutor.player import pictures
 from treetutor.player.ensembles.chapters import ChapterStory, MadeChapter
-from treetutor.player.ensembles.members import labelled
+from treetutor.player.ensembles.members import labelled, without_rounding_error
 from treetutor.player.ensembles.story import top_of
 from treetutor.player.story import Frame, Picture, Story, Timeline, at_phases
 from treetutor.text.markup import NOTHING, RichText, heading, lines, paragraph
@@ -48,9 +49,10 @@ def member_tree(ensemble: Ensemble, number: int) -> Tree:
     """Return one tree, whose leaves show what they add to the ensemble if that is not their mean."""
     if not ensemble.fits_residuals or isinstance(ensemble.trees[number], NewtonTree):
         return ensemble.trees[number]
-    amounts = enumerate(ensemble.additions(number).sum(axis=1).tolist())
+    added = ensemble.additions(number).sum(axis=1)
+    amounts = enumerate(snap_to_zero(added, float(abs(added).max())).tolist())
     labels = {node: tr("adds {amount}", amount=format_number(amount)) for node, amount in amounts}
-    return labelled(ensemble.trees[number], labels)
+    return labelled(without_rounding_error(ensemble, number), labels)
 
 
 class _TreeByTree(ChapterStory):
