@@ -50,9 +50,10 @@ def boolean_view() -> None:
 def _size() -> None:
     outputs, title = _chosen_function()
     tree = run(("boolean", outputs.tobytes()), lambda: boolean.tree_for(outputs))
-    show_text(boolean.size_conclusion(tree), "lead")
     picture, rows = st.columns([3, 1] if len(outputs) <= 8 else [5, 3])
     with picture:
+        # Above the truth table, a sentence that changes length would move the cells from under the pointer.
+        show_text(boolean.size_conclusion(tree), "lead")
         show_static_tree(tree, title)
     with rows:
         _truth_table(outputs)
