@@ -7,7 +7,6 @@ import pytest
 
 import treetutor
 from ensembles.tables import mixed_frame
-from treetutor.explain.growing.full_working import working_text
 
 
 @pytest.fixture(params=[name for name in treetutor.__all__ if name.endswith(("Classifier", "Regressor"))])
@@ -31,7 +30,8 @@ def test_a_pickle_predicts_and_explains_as_the_original_does(estimator):
     X, y = table_for(estimator)
     copy = pickle.loads(pickle.dumps(estimator.fit(X, y)))
     assert copy.predict(X).tolist() == estimator.predict(X).tolist()
-    assert working_text(copy.explain(0)) == working_text(estimator.explain(0))
+    assert repr(copy.explain(0)) == repr(estimator.explain(0))
+    assert "gain" in repr(copy.explain(0)).lower()
 
 
 def table_for(estimator):

@@ -167,7 +167,7 @@ def test_new_categories_that_can_come_by_chance_are_missing_values():
 
 def test_a_slip_among_numbers_is_named_at_fit():
     X = AMOUNTS.astype(str).mask(AMOUNTS.index == 4, "3O").to_frame("price")
-    with pytest.raises(ValueError, match=r"“price”, “3O” on row 5.*astype\('category'\)"):
+    with pytest.raises(ValueError, match=r"“3O” \(column “price”, row 5\).*astype\('category'\)"):
         CARTClassifier().fit(X, CLASSES)
 
 

@@ -92,6 +92,7 @@ _MEANINGS = dict(re.findall(r"^([\w.]+): (.*)", _PARAMETERS.replace("\n    ", " 
 # Each is listed for the classes that have the member named first.
 _ATTRIBUTES = [
     ("predict_proba", "classes_ : ndarray", "The class labels, sorted, as in `predict_proba`."),
+    ("predict_proba", "n_classes_ : int", "The number of classes."),
     ("fit", "n_features_in_ : int", "The number of columns in X."),
     ("fit", "feature_names_in_ : ndarray", "The columns' names, if X had any."),
     ("fit", "feature_importances_ : ndarray", "Each column's share of the total decrease in impurity."),

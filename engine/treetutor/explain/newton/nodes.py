@@ -66,6 +66,12 @@ class NewtonWorking:
         self.gradients: Floats = -replay.table.targets[self.rows] * self.hessians
         self.sums = self.sums_of(np.ones(len(self.rows), np.bool_))
 
+    # The wording is built on this module, so it is imported late.
+    def __repr__(self) -> str:
+        from treetutor.explain.newton.node_text import node_text
+
+        return node_text(self).text
+
     def sums_of(self, flags: Flags) -> GradientSums:
         """Add up some of the node's rows."""
         gradients, hessian = self.gradients[flags], float(self.hessians[flags].sum())
