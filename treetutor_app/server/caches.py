@@ -69,11 +69,13 @@ def shared(key: str, make: Callable[[], Result]) -> Result:
 @contextmanager
 def new_screen() -> Iterator[None]:
     """Keep the results that a whole page uses in the cache until the visitor's next page."""
+    # Asking at the end would list again a visitor who has left meanwhile.
+    session = visitors.session()
     visitors.visit().shown.clear()
     token = _is_whole_page.set(True)
     try:
         yield
-        memory.release(visitors.session())
+        memory.release(session)
     finally:
         _is_whole_page.reset(token)
 
