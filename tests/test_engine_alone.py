@@ -38,4 +38,4 @@ print(story.chunk(Position(0)).frames[0].caption)
 def test_every_module_imports_and_a_story_is_made_without_streamlit_or_plotly():
     done = subprocess.run([sys.executable, "-c", PROGRAM], capture_output=True, text=True, check=False)
     assert done.returncode == 0, done.stderr
-    assert done.stdout.startswith("<b>Sky</b> is the best split at the root. Its gain, <b>0.918 bits</b>")
+    assert done.stdout.startswith("<b>Sky</b> is the best split at the root. Its gain is <b>0.918 bits</b>")

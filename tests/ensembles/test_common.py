@@ -138,7 +138,11 @@ def test_a_round_or_rows_that_do_not_exist_are_refused(settings):
 @pytest.mark.slow
 def test_textbook_tables_need_no_slow_library():
     script = """
-import sys
+import sys, time
+
+# With the clock stopped, the size of the work decides what is compiled, and not the machine's speed.
+time.thread_time = lambda: 0.0
+
 from treetutor.data.encoded import encode
 from treetutor.ensembles import diversity, importance, out_of_bag, settings
 from treetutor.ensembles.fitting import fit_ensemble

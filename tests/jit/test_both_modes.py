@@ -43,6 +43,11 @@ def replaying():
     return replay.examine(1), replay.cut_gains(0, 0), replay.merges(0, 2), reached
 
 
+def replaying_newton_boosting():
+    model = tt.NewtonBoostingClassifier(n_estimators=1).fit(*mixed_frame(2, n_rows=70))
+    return [model.explain().cut_gains(0, default_branch) for default_branch in (0, 1)]
+
+
 def following_pruning():
     learned = learn(mixed(3, n_rows=70), Settings("cart"), Pruning("reduced_error"))
     return step_curve(learned), recounted(draft_of(learned.tree), learned.table, learned.settings)
@@ -63,7 +68,12 @@ def growing_on_many_rows():
     return binned.to_dict(), json.loads(repeated.export("json"))
 
 
-JOBS = {"replay": replaying, "pruning steps": following_pruning, "many rows": growing_on_many_rows} | {
+JOBS = {
+    "replay": replaying,
+    "Newton replay": replaying_newton_boosting,
+    "pruning steps": following_pruning,
+    "many rows": growing_on_many_rows,
+} | {
     f"{estimator!r}, {n_classes} classes": partial(fitting, estimator, n_classes)
     for estimator, n_classes in [
         (tt.ID3Classifier(early_stopping=True), 3),

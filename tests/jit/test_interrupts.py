@@ -51,7 +51,9 @@ def test_every_kind_of_work_can_be_interrupted_at_any_moment():
 
 
 @pytest.mark.slow
-def test_compiling_gives_way_and_can_be_started_again(tmp_path):
+def test_compiling_gives_way_and_can_be_started_again(tmp_path, monkeypatch):
+    # A cache that outlives the test would leave nothing to compile.
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path / "cache"))
     (tmp_path / "entry.py").write_text(COMPILING)
     assert lines_printed_by(tmp_path / "entry.py") == ["versions compiled: 0", "interrupted", "42"]
 

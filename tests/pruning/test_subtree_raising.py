@@ -62,8 +62,9 @@ def test_a_chain_four_times_as_deep_takes_about_four_times_the_memory(model, dir
         assert depth >= n_levels - 2
         return most
 
-    clone(model).fit(*chain(12))
-    assert peak(320) < 6 * peak(80)
+    # Both outgrow the grower's first buffer, whose repacking is a step in memory. Loading code is left out.
+    clone(model).fit(*chain(160, direction))
+    assert peak(640) < 6 * peak(160)
 
 
 @pytest.mark.parametrize("seed", range(8))
