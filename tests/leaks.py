@@ -40,6 +40,7 @@ _NOT_TEXT = re.compile(
     r"|\w+\([A-Za-z](,[A-Za-z])?\)",
     re.DOTALL,
 )
+_SHORTENED = re.compile(r"([\w-]+)…")
 _SHOWN_FIELDS = {"label", "help", "placeholder", "body", "options", "content", "text", "html_content"}
 _SHOWN_IN_CHARTS = {"text", "name", "hovertemplate", "hovertext", "texttemplate", "ticktext", "x", "y"}
 _SHOWN_ATTRIBUTES = {"title", "aria-label", "placeholder", "alt"}
@@ -74,7 +75,7 @@ def leaks_in(text: str) -> list[str]:
     """List the runs of some text or HTML that have words in plain letters, with those words in [[ ]]."""
     leaks = []
     for run in _Runs.of(text):
-        run = " ".join(_NOT_TEXT.sub(" ", run).split())
+        run = " ".join(_SHORTENED.sub(_unless_a_name, _NOT_TEXT.sub(" ", run)).split())
         if _WORD.search(run):
             pieces = _untranslated().split(run)
             pieces[::2] = [_WORD.sub(r"[[\g<0>]]", piece) for piece in pieces[::2]]
@@ -158,9 +159,14 @@ def _strings(data, keys=None, key=""):
         yield data
 
 
+def _unless_a_name(shortened):
+    """Drop the start of a table's name or value that was cut to fit, such as "tear-prod-…"."""
+    return " " if any(phrase.startswith(shortened[1]) for phrase in _phrases()) else shortened[0]
+
+
 @cache
-def _untranslated() -> re.Pattern[str]:
-    """Match notation, and the names and values in the built-in and generated tables."""
+def _phrases() -> set[str]:
+    """Collect notation, and the names and values in the built-in and generated tables."""
     phrases = {*NOTATION, "wines"}  # the second line of a long column name, where a node wraps it
     for slug in CATALOGUE:
         for name, column in load_builtin(slug).frame.items():
@@ -169,7 +175,12 @@ def _untranslated() -> re.Pattern[str]:
         for theme in themes_of(kind):
             phrases.update([theme.target], theme.classes, (scale.name for scale in theme.scales))
             phrases.update(value for scale in theme.scales if not scale.is_number for value in scale.values)
-    choices = sorted((one for one in phrases if _WORD.search(one)), key=len, reverse=True)
+    return phrases
+
+
+@cache
+def _untranslated() -> re.Pattern[str]:
+    choices = sorted((one for one in _phrases() if _WORD.search(one)), key=len, reverse=True)
     return re.compile(rf"(?<![A-Za-z])({'|'.join(map(re.escape, choices))})(?![A-Za-z])")
 
 

@@ -80,6 +80,11 @@ def test_leaks_are_found_in_each_kind_of_element():
     }
 
 
+def test_a_shortened_name_is_no_leak_but_other_shortened_text_is():
+    assert leaks_in("tear-prod-…") == []
+    assert leaks_in("cross-valid…") == ["[[cross]]-valid…"]
+
+
 def test_style_sheets_hold_no_words():
     sheets = [path for folder in ("engine", "treetutor_app") for path in (ROOT / folder).rglob("*.css")]
     assert sheets

@@ -46,7 +46,7 @@ def test_an_opened_ensemble_gives_the_very_same_outputs(method, n_classes):
         ("forest", lambda part: part.update(method="jungle"), "jungle"),
         ("forest", lambda part: part["settings"].update(voting="loud"), "voting"),
         ("forest", lambda part: part["settings"].update(bootstrap=None), "incomplete"),
-        ("forest", lambda part: part["trees"][2].update(missing="fractions"), "tree 2 divides rows"),
+        ("forest", lambda part: part["trees"][2].update(gaps="fractions"), "tree 2 divides rows"),
         ("forest", lambda part: part["trees"][1]["nodes"][0].update(children=[0, 1]), "node 0"),
         ("adaboost", lambda part: part["rounds"].pop(), "one tree for each round"),
         ("adaboost", lambda part: part["rounds"][1].update(alpha=9), "does not follow"),
@@ -110,10 +110,10 @@ def test_li_hangs_rounds_and_one_of_his_stumps(run):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ("--n-estimators 3", "--n-estimators is for ensembles"),
+        ("--n-estimators 3", "`--n-estimators` is for ensembles"),
         ("--member 1", "`--member` is for ensembles"),
-        ("--algorithm forest --pruning pessimistic", "--pruning does not apply to forest"),
-        ("--algorithm forest --learning-rate 1", "--learning-rate does not apply"),
+        ("--algorithm forest --pruning pessimistic", "`--pruning` does not apply to `forest`"),
+        ("--algorithm forest --learning-rate 1", "`--learning-rate` does not apply"),
         ("--algorithm forest --format svg", "--member"),
         ("--algorithm adaboost --loss huber", "loss must be one of"),
         ("--algorithm bagging --member 10", "There is no tree 10"),

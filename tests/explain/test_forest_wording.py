@@ -29,7 +29,7 @@ def test_each_draw_names_its_row_and_counts_its_copies():
     for draw, row in enumerate(sample.draws.tolist()):
         seen[row] += 1
         caption = draw_caption(table, sample, draw).text
-        assert f"row {row + 1} (PlayTennis = {load_builtin('playtennis').y.iloc[row]})" in caption
+        assert f"Row {row + 1} (PlayTennis = {load_builtin('playtennis').y.iloc[row]})" in caption
         assert (f"{seen[row]} copies" if seen[row] > 1 else "put back") in caption
 
 

@@ -3,6 +3,7 @@ import pytest
 from treetutor.export.documents.latex_wording import wording_latex
 from treetutor.text import maths
 from treetutor.text.markup import TableRow, paragraph, strong, table, tagged
+from treetutor.text.messages import rich
 
 HALF = maths.share(1, 2)
 
@@ -33,7 +34,7 @@ def test_formulas(piece, latex):
     ],
 )
 def test_text_stays_text(text, latex):
-    assert wording_latex(paragraph("Is {}?", strong(text))) == rf"Is \textbf{{{latex}}}?"
+    assert wording_latex(paragraph(rich("Is {name}?", name=strong(text)))) == rf"Is \textbf{{{latex}}}?"
 
 
 def test_a_short_row_runs_to_the_end_of_a_table():

@@ -109,8 +109,8 @@ def test_exports_and_working_count_repeated_rows(estimator, parameters):
 def test_the_worked_solution_lists_each_rows_weight():
     X = pd.DataFrame({"x": list("pqr")})
     page = ID3Classifier().fit(X, list("aab"), [17, 0, 23]).export("html")
-    listing = re.search(r"(?s)The training rows(.*?)</table>", page)[1]
-    assert "Grown from 40 training rows" in page
+    listing = re.search(r"(?s)<h2>Training rows</h2>(.*?)</table>", page)[1]
+    assert "grown from 40 training rows" in page
     assert all(f">{cell}<" in listing for cell in ("Weight", 17, 23))
 
 

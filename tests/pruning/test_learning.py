@@ -71,7 +71,7 @@ def test_roles_are_read_from_labels():
         "テスト",
     ]
     assert roles_from_labels(labels).tolist() == [0] * 4 + [1] * 4 + [2] * 4
-    for bad, message in [("maybe", '"maybe"'), (np.nan, "empty"), (3, '"3"')]:
+    for bad, message in [("maybe", "“maybe”"), (np.nan, "empty"), (3, "“3”")]:
         with pytest.raises(ValueError, match=message):
             roles_from_labels(["train", bad])
     with pytest.raises(ValueError, match="No row is marked train"):

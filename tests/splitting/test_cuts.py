@@ -73,7 +73,7 @@ def test_the_working_says_that_a_cut_was_random_and_that_there_are_no_surrogates
     table = mixed(2)
     text = working_text(work_out(Replay(table, RANDOM, grow(table, RANDOM)), 0))
     assert "drawn at random" in text
-    assert "no surrogates" in text
+    assert "no surrogate splits" in text
 
 
 @pytest.mark.parametrize("cuts", ["binned", "random"])

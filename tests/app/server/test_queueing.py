@@ -254,7 +254,7 @@ def test_work_past_the_limit_stops_the_page_with_a_message(monkeypatch):
         (
             "MOST_NODES_TIMES_ROWS",
             {"rules": "yes"},
-            "On 150 rows the app makes rules from a tree of at most 4",
+            "On 150 rows, the app makes rules from a tree of at most 4",
         ),
     ],
 )

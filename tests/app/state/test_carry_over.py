@@ -112,7 +112,7 @@ def test_until_then_each_page_opens_on_its_own_example(screen):
     for page in ("prune", "adaboost", "compare", "gradient-boosting", "predict"):
         go_to(app, page)
         tables.append(screen.data.source.slug)
-    assert tables == ["moons", "ten-points", "wine", "rent", "playtennis"]
+    assert tables == ["exam", "ten-points", "wine", "rent", "playtennis"]
     assert address(app) == {}
 
 
@@ -189,8 +189,8 @@ def test_a_new_model_replaces_the_last_on_compare_but_never_the_visitors_set_ups
 
 
 def test_compare_says_when_it_learns_from_other_rows_than_the_last_page():
-    assert "a model can differ" in said(go_to(run_page("prune", data="iris"), "compare"))
-    assert "a model can differ" not in said(go_to(run_page("grow", data="iris"), "compare"))
+    assert "a model here can differ" in said(go_to(run_page("prune", data="iris"), "compare"))
+    assert "a model here can differ" not in said(go_to(run_page("grow", data="iris"), "compare"))
 
 
 def test_for_numbers_compare_gets_the_cart_that_stands_in_for_c50(screen):

@@ -58,12 +58,16 @@ def test_prune_gives_the_cost_at_every_step():
     assert "accuracy" not in player
 
 
-@pytest.mark.parametrize("tab", ["error", "alpha", "depths"])
-def test_prunes_charts_show_cost(tab):
+@pytest.mark.parametrize(
+    ("tab", "method"), [("error", "depth"), ("alpha", "cost_complexity"), ("depths", "depth")]
+)
+def test_prunes_charts_show_cost(tab, method):
     app = run_page(
-        "prune", data="german-credit", algorithm="c50", costs=COSTS, pruning="depth", folds=2, prune_tab=tab
+        "prune", data="german-credit", algorithm="c50", costs=COSTS, pruning=method, folds=2, prune_tab=tab
     )
-    assert (tab == "depths") == any(text.endswith("folds of the training rows.") for text in words_on(app))
+    assert (tab == "depths") == any(
+        text.endswith("2-fold cross-validation on the training rows.") for text in words_on(app)
+    )
     (chart,) = app.get("plotly_chart")
     assert "verage cost" in chart.proto.spec
     assert "rror rate" not in chart.proto.spec
