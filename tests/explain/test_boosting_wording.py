@@ -222,3 +222,33 @@ def test_a_probability_near_1_is_not_written_as_1():
 def test_zeros_are_dropped_only_from_exact_figures():
     values = (0.1 + 0.2, 0.7520387, 1418.0, -145.5, 0.0, 100.0, 2e-9)
     assert list(map(format_short, values)) == ["0.3", "0.7520", "1,418", "−145.5", "0", "100", "2.000e−09"]
+
+
+def weighted(targets):
+    table = small({"x": [1.0, 2, 3, 4, 5, 6]}, targets)
+    return table.with_weights(np.array([5, 1, 0.5, 2, 1, 0.5]))
+
+
+NUMBERS, TWO_CLASSES = [1.0, 4, 2, 9, 7, 20], list("aababb")
+
+
+@pytest.mark.parametrize(
+    ("targets", "loss", "expected"),
+    [
+        (NUMBERS, "squared_error", "F₀ = 45/10 = 4.5"),
+        (NUMBERS, "huber", "a total weight of 5, and those above it 5."),
+        (TWO_CLASSES, "log_loss", "F₀ = ln(8/2) = 1.3863"),
+        (list("aabcbc"), "log_loss", "ln(6/10) = −0.5108"),
+    ],
+)
+def test_gradient_boostings_formulas_use_the_row_weights(targets, loss, expected):
+    captions, working = gradient_told(weighted(targets), loss=loss, n_estimators=2, max_depth=1)
+    check_formulas(captions, working)
+    assert expected in working.text
+
+
+def test_adaboost_starts_from_the_given_weights_and_reports_a_weighted_error():
+    captions, working = adaboost_told(weighted(TWO_CLASSES), n_estimators=1)
+    check_formulas(captions, working)
+    assert "w = 1/6" not in working.text
+    assert "error rate is 5.0%" in captions[-1].text

@@ -27,13 +27,13 @@ def axis_ticks(
     if attribute.kind == "number":
         is_long = max(map(abs, places)) >= _MIN_GROUPED and all(map(float.is_integer, places))
         named = [(at, (f"{at:,.0f}" if is_long else label).replace("-", MINUS)) for at, label in named]
-    # A name may be cut short, but not a number.
+    # A name may be cut short, but not a number. A scale needs two numbers.
     while (
         not attribute.is_category
-        and named[1:]
+        and len(named) > 2
         and sum(text_width_px(f"{one} ", font_size) for _, one in named) > length
     ):
-        named = named[1::2]
+        named = named[1::2] if len(named) > 3 else named[::2]
     room = max(length / len(named), 30) / (font_size - 1) if attribute.is_category else np.inf
     return [(at, shorten(label, attribute.levels, room, width_in_ems)) for at, label in named]
 

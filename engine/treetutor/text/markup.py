@@ -62,6 +62,11 @@ def note(*sentences: Part) -> RichText:
     return tagged("p", joined(sentences, sentence_gap()), 'class="note"')
 
 
+def in_app_only(part: Part) -> RichText:
+    """Mark words about the rest of the app, which a notebook or a saved page hides."""
+    return tagged("span", part, 'class="online"')
+
+
 def lines(*blocks: RichText) -> RichText:
     return joined(blocks, "\n")
 

@@ -15,6 +15,7 @@ from treetutor.explain.ensembles.boosting import (
     class_in_prose,
     first_condition,
     format_short,
+    has_row_weights,
     name_rows,
     row_name,
     snap_to_zero,
@@ -57,6 +58,16 @@ class AdaBoostRun:
         schema, rows = self.model.schema, row_count(len(self.rows), Role.TRAINING)
         error = float(self.training_errors[number])
         on_test = "" if self.test_errors is None else format_error(schema, self.test_errors[number])
+        if has_row_weights(self.model.training):
+            return sentences(
+                rich(
+                    "With the given row weights, its {error} is **{value}** on the {rows}.",
+                    error=tr("RMSE") if schema.is_regression else tr("error rate"),
+                    value=format_error(schema, error),
+                    rows=rows,
+                ),
+                on_test and tr("On the test rows it is {error}.", error=on_test),
+            )
         if schema.is_regression:
             return sentences(
                 rich(
@@ -151,6 +162,13 @@ def _weights(working: AdaBoostWorking) -> RichText:
             number=number,
             weight=weight,
             rows=row_count(len(rows), Role.TRAINING),
+        )
+    if has_row_weights(working.table):
+        return rich(
+            "Round {number} starts with the highest weight, **{weight}**, on {rows}.",
+            number=number,
+            weight=weight,
+            rows=name_rows(heaviest),
         )
     return rich(
         "Round {number} starts with the highest weight, **{weight}**, on {rows}. "

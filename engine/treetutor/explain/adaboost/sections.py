@@ -16,6 +16,7 @@ from treetutor.explain.ensembles.boosting import (
     equals,
     format_short,
     function_call,
+    has_row_weights,
     missing_values_note,
     negated,
     one_minus,
@@ -87,7 +88,9 @@ def _weights(working: AdaBoostWorking) -> RichText:
     origin = note(
         tr("These weights come from the end of round {number}. They add up to 1.", number=working.number)
     )
-    if not working.number:
+    if not working.number and has_row_weights(working.table):
+        origin = note(tr("These are the given row weights, divided by their sum."))
+    elif not working.number:
         origin = equation(left_side("w"), maths.share(1, n_rows), equals(1 / n_rows))
     return lines(
         heading(tr("Row weights in round {number}", number=working.number + 1)),

@@ -16,6 +16,7 @@ from treetutor.text.markup import (
     RichText,
     TableRow,
     heading,
+    in_app_only,
     lines,
     note,
     table,
@@ -247,9 +248,9 @@ def finishing_caption(grown: Tree, final: Tree, settings: Settings) -> RichText:
             n=final.n_leaves,
         )
     if settings.rules:
-        return sentences(opening, tr("The rule set below is made from it."))
+        return sentences(opening, in_app_only(tr("The rule set below is made from it.")))
     if settings.trials > 1:
-        return sentences(opening, tr("Boosting continues below."))
+        return sentences(opening, in_app_only(tr("Boosting continues below.")))
     has_thresholds = any(not final.schema.attributes[index].is_category for index in final.tested_attributes)
     moved = tr("Each threshold is now a value from the table.") if has_thresholds else ""
-    return sentences(opening, moved, tr("The Prune page shows why."))
+    return sentences(opening, moved, in_app_only(tr("The Prune page shows why.")))

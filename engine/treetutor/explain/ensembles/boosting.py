@@ -19,8 +19,18 @@ from treetutor.explain.short_names import (
     short_value,
 )
 from treetutor.text import maths
-from treetutor.text.markup import NOTHING, RichText, TableRow, as_rich_text, lines, note, strong, table
-from treetutor.text.maths import CLOSE, EQUALS, LESS, NEGATIVE, OPEN, PLUS, group
+from treetutor.text.markup import (
+    NOTHING,
+    RichText,
+    TableRow,
+    as_rich_text,
+    in_app_only,
+    lines,
+    note,
+    strong,
+    table,
+)
+from treetutor.text.maths import CLOSE, EQUALS, LESS, NEGATIVE, OPEN, PLUS, TIMES, group
 from treetutor.text.messages import Message, all_named, all_of, named, rich, tr
 from treetutor.text.numbers import MINUS, format_count, format_number
 from treetutor.tree.tree import Tree
@@ -31,10 +41,16 @@ _LONGEST_CONDITION = 64
 _MOST_TERMS, _MOST_DECIMALS = 6, 10
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 NO_TEST_ROWS = Message("There are no test rows, so the error on new rows is unknown. It is usually higher.")
+BY_WEIGHT = Message("Each row counts as much as its weight.")
 ONE = maths.number("1")
 
 # A heading, and how to write a row's cell.
 Columns = dict[str, Callable[[int], str]]
+
+
+def has_row_weights(table: EncodedTable) -> bool:
+    """Whether some row that counts has a weight other than 1."""
+    return not np.isin(table.weights, (0, 1)).all()
 
 
 def format_short(value: float, decimals: int = 4) -> str:
@@ -101,14 +117,34 @@ def one_minus(value: float) -> RichText:
     return group(ONE, LESS, plain(value))
 
 
-def sum_of_terms(values: Floats, decimals: int = 4) -> list[RichText]:
-    """Write the terms of a sum, each with its own sign. A long sum shows its start and its end."""
+def sum_of_terms(values: Floats, decimals: int = 4, weights: Floats | None = None) -> list[RichText]:
+    """Write the terms of a sum, each with its own sign and any weight. A long sum shows its two ends."""
+
+    def written(place: int, value: float) -> RichText:
+        if weights is None:
+            return plain(value, decimals)
+        return group(plain(value, decimals), TIMES, plain(weights[place]))
+
     is_long = len(values) > _MOST_TERMS
-    later = values[[1, 2, -1]] if is_long else values[1:]
-    terms = [group(LESS if value < 0 else PLUS, plain(abs(value), decimals)) for value in later]
+    later = [1, 2, -1] if is_long else range(1, len(values))
+    terms = [group(LESS if values[at] < 0 else PLUS, written(at, abs(values[at]))) for at in later]
     if is_long:
         terms.insert(-1, group(PLUS, maths.DOTS))
-    return [plain(values[0], decimals), *terms]
+    return [written(0, values[0]), *terms]
+
+
+def weighted_median_text(values: Floats, weights: Floats, median: float) -> str:
+    below, above, total = (
+        format_short(one)
+        for one in (weights[values < median].sum(), weights[values > median].sum(), weights.sum())
+    )
+    return tr(
+        "The rows below the weighted median have a total weight of {below}, and those above it {above}. "
+        "Neither is more than half of {total}.",
+        below=below,
+        above=above,
+        total=total,
+    )
 
 
 def negated(value: float) -> RichText:
@@ -152,7 +188,8 @@ def rows_table(
     ]
     header = [tr("Row"), *(short_column(schema, one.name, ROOM_IN_A_CELL) for one in alone), *columns]
     more = note(
-        tr("These are {n} of the {total} training rows. The Rows tab has all.", n=len(rows), total=n_rows)
+        tr("These are {n} of the {total} training rows.", n=len(rows), total=n_rows),
+        in_app_only(tr("The Rows tab has all.")),
     )
     return lines(table(header, body), more if len(rows) < n_rows else NOTHING)
 

@@ -9,7 +9,7 @@ from treetutor.data.schema import Floats, Schema
 from treetutor.ensembles.forest import Forest
 from treetutor.ensembles.out_of_bag import OutOfBag
 from treetutor.ensembles.settings import ForestSettings
-from treetutor.explain.ensembles.boosting import NO_TEST_ROWS, first_condition
+from treetutor.explain.ensembles.boosting import BY_WEIGHT, NO_TEST_ROWS, first_condition, has_row_weights
 from treetutor.explain.ensembles.members import tree_count
 from treetutor.explain.growing.captions import brief_condition
 from treetutor.explain.growing.reasons import why_leaf, why_rejected
@@ -18,7 +18,18 @@ from treetutor.explain.working import Candidate, Working
 from treetutor.pruning.roles import Role
 from treetutor.splitting.candidates import CandidateStatus
 from treetutor.text import maths
-from treetutor.text.markup import NOTHING, Part, RichText, TableRow, heading, lines, note, paragraph, table
+from treetutor.text.markup import (
+    NOTHING,
+    Part,
+    RichText,
+    TableRow,
+    heading,
+    in_app_only,
+    lines,
+    note,
+    paragraph,
+    table,
+)
 from treetutor.text.messages import Message, all_named, rich, sentences, tr
 from treetutor.text.numbers import format_number
 from treetutor.tree.conditions import write_value
@@ -61,7 +72,9 @@ def _how_combined(forest: Forest, n_trees: int) -> RichText:
 
 def opening_caption(forest: Forest) -> RichText:
     if forest.n_rounds == 1:
-        return rich("This forest has only one tree. Raise the number of trees in the sidebar.")
+        return sentences(
+            tr("This forest has only one tree."), in_app_only(tr("Raise the number of trees in the sidebar."))
+        )
     return sentences(
         tr("A single tree learns even the noise in its rows."),
         _how_combined(forest, forest.n_rounds),
@@ -179,6 +192,8 @@ def errors_table(forest: Forest, errors: ForestErrors, n_trees: int) -> RichText
 
 def error_formula(forest: Forest, errors: ForestErrors, n_trees: int) -> RichText:
     """Work out the error on the test rows, or else on the out-of-bag rows."""
+    if has_row_weights(forest.training):  # The error is then no count divided by a number of rows.
+        return note(str(BY_WEIGHT))
     bag, at = errors.out_of_bag, n_trees - 1
     if errors.test is not None:
         rows, error, n_rows = str(ROLE_TITLES[Role.TEST]), errors.test.of_forest[at], errors.test.n_rows

@@ -3,7 +3,13 @@
 import numpy as np
 
 from treetutor.ensembles.gradient_boosting import GradientBoosting
-from treetutor.explain.ensembles.boosting import class_in_prose, first_condition, format_short, signed
+from treetutor.explain.ensembles.boosting import (
+    BY_WEIGHT,
+    class_in_prose,
+    first_condition,
+    format_short,
+    signed,
+)
 from treetutor.explain.ensembles.members import round_count
 from treetutor.explain.gradient.rounds import GradientPhase, GradientRun, GradientWorking
 from treetutor.explain.scores import row_count
@@ -48,7 +54,9 @@ def start_caption(run: GradientRun) -> RichText:
             "The score of each class starts at **the logarithm of its share** of the training rows. "
             "Every round then grows one tree for each class."
         )
-    return sentences(start, why, tr("Next, trees correct this prediction."))
+    return sentences(
+        start, why, str(BY_WEIGHT) if run.is_weighted else tr("Next, trees correct this prediction.")
+    )
 
 
 def gradient_caption(working: GradientWorking, phase: GradientPhase) -> RichText:
@@ -67,7 +75,7 @@ def why_gradient_boosting_ends(model: GradientBoosting) -> str:
 
 def gradient_ending(run: GradientRun) -> RichText:
     model, why = run.model, why_gradient_boosting_ends(run.model)
-    if run.test is None and model.settings.loss == "squared_error":
+    if run.test is None and model.settings.loss == "squared_error" and not run.is_weighted:
         total = run.figure(run.total_squared_error(model.n_rounds))
         return sentences(
             why, rich("The squared errors of the training rows add up to **{total}**.", total=total)
@@ -141,7 +149,9 @@ def _leaves(working: GradientWorking) -> RichText:
     if len(values) > 3:
         low, high = written[values.argmin()], written[values.argmax()]
         found = rich("The values range from {low} to {high}.", low=low, high=high)
-    return sentences(str(_LEAF_VALUES[str(working.model.settings.loss)]), found)
+    return sentences(
+        str(_LEAF_VALUES[str(working.model.settings.loss)]), str(BY_WEIGHT) * working.run.is_weighted, found
+    )
 
 
 def _update(working: GradientWorking) -> RichText:

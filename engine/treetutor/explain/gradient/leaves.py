@@ -14,13 +14,14 @@ from treetutor.explain.ensembles.boosting import (
     snap_to_zero,
     sum_of_terms,
     term,
+    weighted_median_text,
 )
 from treetutor.explain.gradient.rounds import GradientWorking
 from treetutor.explain.scores import row_count
 from treetutor.text import maths
 from treetutor.text.markup import NOTHING, RichText, heading, lines, note, paragraph, tagged
 from treetutor.text.maths import LESS, PLUS, TIMES, equation, fraction, group, left_side
-from treetutor.text.messages import rich, tr
+from treetutor.text.messages import Message, rich, tr
 
 _MOST_VALUES_LISTED, _LONGEST_HEADING = 7, 45
 
@@ -57,23 +58,33 @@ def leaf_section(working: GradientWorking, node: int) -> RichText:
 
 def _by_sums(working: GradientWorking, node: int, symbol: RichText) -> RichText:
     leaves, rows, decimals = working.step.leaves, working.rows_in(node), working.run.decimals
-    residuals = working.residuals[rows]
+    residuals, weights, finer = (
+        working.residuals[rows],
+        working.run.weights_of(rows),
+        working.run.sum_decimals,
+    )
     total = float(snap_to_zero(working.tidy(leaves.numerators)[node], np.abs(residuals).sum()))
     summed = equation(
-        left_side("Σr"),
-        *sum_of_terms(residuals, decimals),
-        equals(total, decimals) if len(rows) > 1 else NOTHING,
+        left_side("Σr" if weights is None else "Σrw"),
+        *sum_of_terms(residuals, decimals, weights),
+        equals(total, finer) if len(rows) > 1 or weights is not None else NOTHING,
     )
-    ratio = fraction(plain(total, decimals), plain(leaves.denominators[node], decimals))
+    if weights is not None:
+        summed = lines(note(tr("w is a row's weight.")), summed)
+    ratio = fraction(plain(total, finer), plain(leaves.denominators[node], finer))
     result = equals(working.values[node], decimals)
     if working.schema.is_regression:
         return lines(summed, equation(symbol, ratio, result))
     shown = rows if len(rows) <= 2 else rows[:1]
     chances = [maths.number(probability(chance)) for chance in working.estimates[shown]]
     terms = [group(chance, TIMES, bracketed(ONE, LESS, chance)) for chance in chances]
+    if weights is not None:
+        terms = [group(one, TIMES, plain(weight)) for one, weight in zip(terms, weights, strict=False)]
     terms += [maths.DOTS] * (len(rows) > len(shown))
     curvature = equation(
-        left_side("Σp(1−p)"), *maths.series(PLUS, terms, NOTHING), equals(leaves.denominators[node])
+        left_side("Σp(1−p)" if weights is None else "Σp(1−p)w"),
+        *maths.series(PLUS, terms, NOTHING),
+        equals(leaves.denominators[node], finer),
     )
     if not working.values[node] and total:
         return lines(summed, note(tr("Every p here is 0 or 1, so Σp(1−p) is 0 and the leaf adds nothing.")))
@@ -87,7 +98,8 @@ def _by_sums(working: GradientWorking, node: int, symbol: RichText) -> RichText:
 
 def _by_median(working: GradientWorking, node: int, symbol: RichText) -> RichText:
     leaves, settings, decimals = working.step.leaves, working.model.settings, working.run.decimals
-    differences = np.sort(working.differences[working.rows_in(node)])
+    rows, finer = working.rows_in(node), working.run.sum_decimals
+    differences, weights = np.sort(working.differences[rows]), working.run.weights_of(rows)
     middle = differences[(len(differences) - 1) // 2 : len(differences) // 2 + 1]
     is_short = len(differences) <= _MOST_VALUES_LISTED
     values = ", ".join(signed(one, decimals) for one in (differences if is_short else middle))
@@ -103,7 +115,10 @@ def _by_median(working: GradientWorking, node: int, symbol: RichText) -> RichTex
     name = symbol if settings.loss == "absolute_error" else left_side(tr("Median"))
     median = float(working.tidy(leaves.medians)[node])
     found = equation(name, plain(median, decimals))
-    if len(middle) == 2 and settings.leaf_median == "middle":
+    if weights is not None:
+        balance = weighted_median_text(working.step.differences[rows], weights, leaves.medians[node])
+        listing = lines(listing if is_short else NOTHING, paragraph(balance))
+    elif len(middle) == 2 and settings.leaf_median == "middle":
         halfway = fraction(
             group(plain(middle[0], decimals), PLUS, term(middle[1], decimals)), maths.number("2")
         )
@@ -113,15 +128,15 @@ def _by_median(working: GradientWorking, node: int, symbol: RichText) -> RichTex
     if settings.loss == "absolute_error":
         return lines(listing, found)
     total = float(working.tidy(leaves.numerators)[node])
-    mean = fraction(plain(total, decimals), maths.rows(len(differences)))
+    mean = fraction(plain(total, finer), plain(leaves.denominators[node], finer))
+    distances = Message("Their distances from the median, each limited to ±δ, add up to {total}.")
+    if weights is not None:
+        distances = Message(
+            "Their distances from the median, each limited to ±δ, have a weighted sum of {total}."
+        )
     return lines(
         listing,
         found,
-        paragraph(
-            tr(
-                "Their distances from the median, each limited to ±δ, add up to {total}.",
-                total=signed(total, decimals),
-            )
-        ),
+        paragraph(distances.tr(total=signed(total, finer))),
         equation(symbol, plain(median, decimals), group(PLUS, mean), equals(working.values[node], decimals)),
     )

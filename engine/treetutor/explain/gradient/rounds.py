@@ -1,5 +1,6 @@
 """A gradient boosting run and its trees as records."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import IntEnum
@@ -15,6 +16,7 @@ from treetutor.explain.ensembles.boosting import (
     ROWS_OF_A_LONG_TABLE,
     class_in_prose,
     format_short,
+    has_row_weights,
     leaves_of,
     signed,
     snap_to_zero,
@@ -64,6 +66,23 @@ class GradientRun:
         return np.flatnonzero(self.model.training.weights)
 
     @cached_property
+    def is_weighted(self) -> bool:
+        return has_row_weights(self.model.training)
+
+    def weights_of(self, rows: Integers) -> Floats | None:
+        """The weights of these rows, or None if the model was fitted without any."""
+        return self.model.training.weights[rows] if self.is_weighted else None
+
+    @cached_property
+    def total_weight(self) -> float:
+        return float(self.model.training.weights.sum())
+
+    @cached_property
+    def sum_decimals(self) -> int:
+        """The decimals for a weighted sum, which needs more if the weights are small."""
+        return self.decimals + max(0, math.ceil(math.log10(len(self.rows) / self.total_weight)))
+
+    @cached_property
     def scores_after(self) -> Callable[[int], Floats]:
         """A function from a number of rounds to every row's scores, which caches the latest few."""
         return lru_cache(3)(partial(self.model.totals, self.model.training.values))
@@ -96,7 +115,7 @@ class GradientRun:
         return outputs[:, self.model.classes[column] if self.model.classes else 0]
 
     def total_squared_error(self, n_rounds: int) -> float:
-        return float(self.losses[Role.TRAINING][n_rounds] * len(self.rows))
+        return float(self.losses[Role.TRAINING][n_rounds] * self.total_weight)
 
 
 class GradientWorking:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from treetutor.explain.ensembles.boosting import (
+    BY_WEIGHT,
     NO_TEST_ROWS,
     ONE,
     Columns,
@@ -22,6 +23,7 @@ from treetutor.explain.ensembles.boosting import (
     signed,
     sum_of_terms,
     term,
+    weighted_median_text,
 )
 from treetutor.explain.ensembles.members import round_count
 from treetutor.explain.gradient.leaves import leaves_section
@@ -32,7 +34,7 @@ from treetutor.pruning.roles import Role
 from treetutor.text import maths
 from treetutor.text.markup import NOTHING, RichText, heading, lines, note, paragraph
 from treetutor.text.maths import LESS, PLUS, TIMES, equation, fraction, group, left_side
-from treetutor.text.messages import rich, tr
+from treetutor.text.messages import Message, tr
 
 _MOST_CLASSES = 6
 
@@ -51,6 +53,7 @@ def start_section(run: GradientRun) -> RichText:
     return lines(
         heading(tr("The initial prediction F₀")),
         _start_formulas(run),
+        note(str(BY_WEIGHT)) if run.is_weighted else NOTHING,
         paragraph(tr("The {loss} on the training rows starts at {value}.", loss=run.loss_name, value=loss)),
         set_aside,
         binning_note(model),
@@ -59,7 +62,7 @@ def start_section(run: GradientRun) -> RichText:
 
 def gradient_summary(run: GradientRun) -> RichText:
     """Tabulate the losses of the first and last rounds."""
-    has_sum = run.model.settings.loss == "squared_error" and len(run.losses) == 1
+    has_sum = run.model.settings.loss == "squared_error" and len(run.losses) == 1 and not run.is_weighted
 
     def cells(done: int) -> list[str]:
         means = [losses[done] for losses in run.losses.values()]
@@ -91,41 +94,47 @@ def best_rounds(run: GradientRun) -> list[str]:
 def _start_formulas(run: GradientRun) -> RichText:
     model, schema, symbol = run.model, run.model.schema, left_side(indexed("F", 0))
     targets, start = model.training.targets[run.rows], equals(model.start[0], run.decimals)
+    weights = run.weights_of(run.rows)
     if model.settings.is_start_given:
         return equation(symbol, plain(model.start[0], run.decimals))
     if model.settings.loss == "squared_error":
-        total = float(targets.sum())
+        total = float(targets @ model.training.weights[run.rows])
+        name = left_side(tr("Weighted sum") if run.is_weighted else "Σy")
         return lines(
-            equation(left_side("Σy"), *sum_of_terms(targets, run.decimals), equals(total, run.decimals)),
-            equation(symbol, fraction(plain(total, run.decimals), maths.rows(len(targets))), start),
+            equation(name, *sum_of_terms(targets, run.decimals, weights), equals(total, run.sum_decimals)),
+            equation(symbol, _ratio(run, total, run.total_weight), start),
         )
+    if schema.is_regression and weights is not None:
+        balance = paragraph(weighted_median_text(targets, weights, model.start[0]))
+        return lines(balance, equation(symbol, plain(model.start[0], run.decimals)))
     if schema.is_regression:
         low, high = np.sort(targets)[[(len(targets) - 1) // 2, len(targets) // 2]]
         middle = paragraph(tr("The median is the middle of the {n} values of y, in order:", n=len(targets)))
         halfway = fraction(group(plain(low, run.decimals), PLUS, term(high, run.decimals)), maths.number("2"))
         median = [plain(low, run.decimals)] if len(targets) % 2 else [halfway, start]
         return lines(middle, equation(symbol, *median))
-    counts = [int((targets == code).sum()) for code in model.classes]
+    counts = [float(model.training.weights[run.rows][targets == code].sum()) for code in model.classes]
     if len(counts) == 2:
         plus, minus = (class_in_prose(schema, code) for code in model.classes)
+        odds = Message("The odds are the number of {plus} rows divided by the number of {minus} rows:")
+        if run.is_weighted:
+            odds = Message("The odds are the weight of the {plus} rows divided by that of the {minus} rows:")
         return lines(
-            paragraph(
-                rich(
-                    "The odds are the number of {plus} rows divided by the number of {minus} rows:",
-                    plus=plus,
-                    minus=minus,
-                )
-            ),
-            equation(symbol, function_call("ln", maths.share(*counts)), start),
+            paragraph(odds.rich(plus=plus, minus=minus)),
+            equation(symbol, function_call("ln", _ratio(run, *counts)), start),
             equation(left_side("p"), _logistic(model.start[0]), equals(counts[0] / sum(counts))),
         )
     names = [short_class(schema, code, ROOM_IN_A_CELL) for code in model.classes[:_MOST_CLASSES]]
     formulas = [
-        equation(left_side(name), function_call("ln", maths.share(count, sum(counts))), equals(score))
+        equation(left_side(name), function_call("ln", _ratio(run, count, sum(counts))), equals(score))
         for name, count, score in zip(names, counts, model.start, strict=False)
     ]
     more = note(tr("The other classes start in the same way.")) if len(counts) > len(names) else NOTHING
     return lines(*formulas, more)
+
+
+def _ratio(run: GradientRun, total: float, weight: float) -> RichText:
+    return fraction(plain(total, run.sum_decimals), plain(weight, run.sum_decimals))
 
 
 def _logistic(score: float) -> RichText:
@@ -133,6 +142,8 @@ def _logistic(score: float) -> RichText:
 
 
 def _table(working: GradientWorking, columns: Columns) -> RichText:
+    if working.run.is_weighted:
+        columns = {**columns, tr("Weight"): lambda row: format_short(working.table.weights[row])}
     return rows_table(working.table, working.listed, columns, lambda row: row == working.example)
 
 
@@ -230,7 +241,7 @@ def _update(working: GradientWorking) -> RichText:
             run.total_squared_error(working.n_before + 1),
             run.losses[Role.TRAINING][working.n_before + 1],
         )
-        squares = fraction(plain(total, run.decimals), maths.rows(len(run.rows)))
+        squares = _ratio(run, total, run.total_weight)
         loss = equation(left_side(run.loss_title), squares, equals(mean, run.decimals))
     return lines(
         heading(tr("Row {row}: F + learning rate × {value}", row=row + 1, value=working.model.leaf_symbol)),

@@ -87,14 +87,15 @@ def gradients_section(working: NewtonRoundWorking) -> RichText:
         twice = [plain(2), TIMES] * (working.model.trees_per_round > 1)
         product = group(*twice, plain(estimate), TIMES, maths.enclosed(one_minus(estimate)))
         hessian = equation(left_side("h"), product, equals(working.hessians[row]))
-    is_weighted = (working.table.weights[run.rows] != 1).any()
     difference = group(plain(estimate, decimals), LESS, term(working.targets[row], decimals))
     return lines(
         heading(tr("The gradient and Hessian of row {row}", row=row + 1)),
         NOTHING if working.schema.is_regression else probability_formulas(working),
         equation(left_side("g"), difference, equals(working.gradients[row], decimals)),
         hessian,
-        note(tr("In the sums, each g and h is multiplied by its row's weight.")) if is_weighted else NOTHING,
+        note(tr("In the sums, each g and h is multiplied by its row's weight."))
+        if run.is_weighted
+        else NOTHING,
         rows_table(
             working.table, working.listed, columns | working.derivative_columns, lambda one: one == row
         ),

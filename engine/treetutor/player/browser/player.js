@@ -36,8 +36,8 @@ class Player {
       addToLecture: () => host.addToLecture(),
       saveWork: () => host.saveWork(),
       savePage: () => host.savePage(),
-      savePng: () => savePng(standaloneSvg(this.stage, this.data.legend)),
-      saveSvg: () => saveSvg(standaloneSvg(this.stage, this.data.legend)),
+      savePng: () => savePng(standaloneSvg(this.stage, this.data.legend, find(".panes > .data"))),
+      saveSvg: () => saveSvg(standaloneSvg(this.stage, this.data.legend, find(".panes > .data"))),
     };
     root.onfullscreenchange = () => this.showMode(root.matches(":fullscreen"), false);
     root.onclick = ({ target }) => {

@@ -101,6 +101,5 @@ def _branches(glyphs: Glyphs, working: Working, split: Split) -> str:
         title = f' title="{escape(name)}"' if split.attribute.is_category else ""
         words = f"<small>{escape(name)}</small>" if is_named else ""
         parts.append(f"<span{share}{title}>{words}{glyphs.mix(totals, as_markers)}</span>")
-    # Markers shrink to fit, counting a branch's padding as one more.
-    few = f' few" style="--marks:{split.known.weight + 1.2 * len(filled):.0f}' if as_markers else ""
+    few = f' few" style="--marks:{split.known.weight:.0f};--branches:{len(filled)}' if as_markers else ""
     return f'<div class="sides{few}">{"".join(parts)}</div>'

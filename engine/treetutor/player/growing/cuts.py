@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from treetutor.data.schema import Floats, Integers
+from treetutor.explain.ensembles.boosting import format_short
 from treetutor.explain.working import Candidate, Split, Totals, Working
 from treetutor.player.panes import charts
 from treetutor.player.panes.charts import Axis, Place
@@ -98,7 +99,9 @@ def cut_view(pane: DataPane, working: Working, index: int, positions: Positions,
 
 
 def _gain_curve(along: _Along, positions: Positions, slots: Slots, drags: str) -> str:
-    scale = Axis(tr("Gain"), 0, _HEADROOM * max(positions.gains) or 1, [(0, "0")] * along.is_x)
+    highest = max(positions.gains) if max(positions.gains) > 0 else 1.0
+    tick = float(f"{highest:.1g}")  # Rounding adds a third at most, which the headroom holds.
+    scale = Axis(tr("Gain"), 0, _HEADROOM * highest, [(0, "0"), (tick, format_short(tick))])
     places, heights = along.places(positions), [scale.percent(gain) for gain in positions.gains]
     points, at = list(map(along.point, places, heights)), slots.place(places, decimals=1)
     here = along.point(at, slots.place(heights))

@@ -14,6 +14,7 @@ from treetutor.player.panes.data_pane import DataPane
 from treetutor.player.panes.goal import goal
 from treetutor.player.story import Chunk, Frame, NodeStyle, Picture, Position, Timeline
 from treetutor.properties import cached_property
+from treetutor.text.markup import in_app_only
 from treetutor.text.messages import rich, sentences, tr
 from treetutor.tree.editing import draft_of, tree_from_draft
 from treetutor.tree.tree import Tree
@@ -153,7 +154,7 @@ class GrowthStory:
                     n=self._tree.n_leaves,
                     size=node_size_text(tree),
                 ),
-                tr("The Prune page shows why."),
+                in_app_only(tr("The Prune page shows why.")),
             )
             if self.grown.settings.preset.has_c50_steps:
                 pruned = finishing_caption(self._tree, tree, self.grown.settings)

@@ -74,7 +74,11 @@ class Listing:
     def _heading(self, column: int) -> str:
         name = self._rows.attributes[column].name
         short = short_column(self._schema, name, _ROOM_FOR_A_HEADING)
-        return escape(name) if short == name else f'<span title="{escape(name)}">{escape(short)}</span>'
+        return (
+            f"<span>{escape(name)}</span>"
+            if short == name
+            else f'<span title="{escape(name)}">{escape(short)}</span>'
+        )
 
     def _measure(self, column: int) -> float:
         name = short_column(self._schema, self._rows.attributes[column].name, _ROOM_FOR_A_HEADING)

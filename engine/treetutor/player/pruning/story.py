@@ -17,7 +17,7 @@ from treetutor.properties import cached_property
 from treetutor.pruning.learning import Learned
 from treetutor.pruning.scores import scores
 from treetutor.pruning.steps import Stage
-from treetutor.text.markup import NOTHING, RichText, heading, lines, note, paragraph, tagged
+from treetutor.text.markup import NOTHING, RichText, heading, in_app_only, lines, note, paragraph, tagged
 from treetutor.text.messages import tr
 from treetutor.tree.tree import Tree
 
@@ -122,7 +122,9 @@ class PruningStory:
     def _opening_panel(self) -> RichText:
         rules = sections.method_description(self._learned)
         if not rules.html:
-            rules = paragraph(tr("Choose a method under Pruning in the sidebar, or prune by hand."))
+            rules = paragraph(
+                in_app_only(tr("Choose a method under Pruning in the sidebar, or prune by hand."))
+            )
         to_the_end = tagged("button", tr("Prune by hand"), f'class="online" data-step="{self.timing.last}"')
         return lines(
             heading(tr("Overfitting")),
