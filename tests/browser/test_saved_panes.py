@@ -52,7 +52,7 @@ def test_the_picture_has_the_plots_beside_the_tree(play):
 
 
 def test_a_caption_names_no_page_of_the_app(play):
-    page = play(treetutor.C50Classifier(), pd.DataFrame({"x": range(12)}), list("aaabbaaaabaa"))
+    page = play(treetutor.CARTClassifier(ccp_alpha=0.4), pd.DataFrame({"x": range(12)}), list("aaabbaaaabaa"))
     page.keyboard.press("End")
-    expect(page.locator(".caption")).to_contain_text("pruning")
+    expect(page.locator(".caption")).to_contain_text("Pruning changes", timeout=10_000)
     assert "Prune page" not in page.locator(".caption").inner_text()

@@ -142,8 +142,6 @@ def _logistic(score: float) -> RichText:
 
 
 def _table(working: GradientWorking, columns: Columns) -> RichText:
-    if working.run.is_weighted:
-        columns = {**columns, tr("Weight"): lambda row: format_short(working.table.weights[row])}
     return rows_table(working.table, working.listed, columns, lambda row: row == working.example)
 
 
@@ -160,6 +158,7 @@ def _residuals(working: GradientWorking) -> RichText:
     }
     finer = decimals_needed(working.differences[row], decimals) if working.targets[row] else decimals
     difference = group(plain(working.targets[row], finer), LESS, term(working.estimates[row], finer))
+    weights: Columns = {tr("Weight"): lambda row: format_short(working.table.weights[row])}
     before, rule = NOTHING, "y − F"
     if loss == "log_loss":
         before, rule = probability_formulas(working), "y − p"
@@ -185,7 +184,7 @@ def _residuals(working: GradientWorking) -> RichText:
         heading(tr("The residual of row {row}: {formula}", row=row + 1, formula=rule)),
         before,
         equation(left_side("r"), difference, equals(working.residuals[row], decimals)),
-        _table(working, {**columns, **_residual_column(working)}),
+        _table(working, {**columns, **_residual_column(working), **(weights if run.is_weighted else {})}),
     )
 
 
