@@ -24,6 +24,7 @@ def play(browser, tmp_path):
     def show(model, X, y):
         treetutor.show(model.fit(X, y)).save(tmp_path / "player.html")
         page.goto((tmp_path / "player.html").as_uri())
+        expect(page.locator(".caption")).not_to_be_empty()
         return page
 
     yield show
