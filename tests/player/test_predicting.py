@@ -13,7 +13,7 @@ from treetutor.ensembles.settings import AdaBoostSettings, ForestSettings, Gradi
 from treetutor.explain.ensembles.wording import wording_of
 from treetutor.explain.predicting.path import RowPath
 from treetutor.growing.settings import Settings
-from treetutor.player.panes.node_rows import NodeRows
+from treetutor.player.panes.node_rows import RoutedRows
 from treetutor.player.predicting.ensemble_story import EnsemblePredictionStory
 from treetutor.player.predicting.tree_story import PredictionStory
 from treetutor.player.story import Position
@@ -60,7 +60,7 @@ def test_every_step_of_a_very_deep_tree_has_its_node_in_a_small_picture(has_gap)
 def test_each_step_shows_other_training_rows_and_counts_them_as_the_tree_does(slug, algorithm):
     table = builtin(slug)
     tree = learn(table, Settings(algorithm, max_depth=3)).tree
-    rows = NodeRows(table, tree, np.arange(table.n_rows))
+    rows = RoutedRows(table, tree, np.arange(table.n_rows))
     for node in range(tree.n_nodes):
         assert rows.totals(rows.at(node)).weight == pytest.approx(tree.weight(node), abs=1e-6)
     for values in (table.values[:, 5], np.full(len(table.values), np.nan)):

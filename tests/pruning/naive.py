@@ -9,7 +9,7 @@ def with_leaves_at(tree, nodes):
     """Keeps the node numbers, unlike the engine's own editing."""
     records = tree.nodes.copy()
     records["n_children"][list(nodes)] = 0
-    return Tree(tree.schema, tree.arrays._replace(nodes=records), tree.measure)
+    return Tree(tree.schema, tree.arrays._replace(nodes=records), tree.criterion)
 
 
 def splits(tree):

@@ -105,7 +105,9 @@ def run_rpart(table, cp, split, leaf):
             surrogates[-1].append([int(numbers[0]), *numbers[1:]])
         else:
             cp_table.append(numbers)
-    return {"nodes": nodes, "cp_table": cp_table} | ({"surrogates": surrogates} if table.has_gaps else {})
+    return {"nodes": nodes, "cp_table": cp_table} | (
+        {"surrogates": surrogates} if table.has_missing_values else {}
+    )
 
 
 def record(slug):

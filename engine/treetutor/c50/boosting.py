@@ -11,7 +11,7 @@ from treetutor.c50.voting import VotingModel
 from treetutor.data.schema import Flags, Floats, Integers, Schema
 from treetutor.jit.cancelling import checkpoint
 from treetutor.pruning.steps import Stage, Steps
-from treetutor.tree.deciding import Deciding
+from treetutor.tree.decision_rule import DecisionRule
 from treetutor.tree.tree import Tree
 
 LEAF_ALLOWANCE = 1.1
@@ -37,8 +37,8 @@ class BoostedTrees(VotingModel):
         return self.trees[0].schema
 
     @property
-    def deciding(self) -> Deciding:
-        return self.trees[0].deciding
+    def decision_rule(self) -> DecisionRule:
+        return self.trees[0].decision_rule
 
     @property
     def prior(self) -> Floats:
@@ -59,7 +59,7 @@ class BoostedTrees(VotingModel):
         sizes = np.where(weights > 0, weights, weights[tree.nodes["parent"]])
         mixed = tree.mix(np.column_stack((tree.outputs, sizes)), values)
         shares, size = mixed[:, :-1], mixed[:, -1]
-        classes = self.deciding.classes_of(shares)
+        classes = self.decision_rule.classes_of(shares)
         probability = shares[np.arange(len(classes)), classes]
         return TreeVotes(classes, (size * probability + tree.outputs[0, classes]) / (size + 1))
 
@@ -98,7 +98,7 @@ def boost(learner: C50Learner, steps: Steps) -> BoostedTrees:
         # The last tree is never judged, so it stays even as a single leaf.
         if tree.n_nodes == 1 and len(trees) + 1 < n_trials:
             break
-        trees.append(replace(tree, deciding=first.deciding))
+        trees.append(replace(tree, decision_rule=first.decision_rule))
     return BoostedTrees(tuple(trees) if len(trees) >= FEWEST_TREES else (first,))
 
 

@@ -18,7 +18,7 @@ def classify(tree: Tree, values: Floats) -> tuple[Integers, Floats]:
     shares = _mix.sized_for(10 * values.shape[1])(
         tree.arrays, tree.fallback_branch, tree.outputs, np.require(values, requirements=("C", "W"))
     )
-    classes = tree.deciding.without_favourite.classes_of(shares)
+    classes = tree.decision_rule.without_favourite.classes_of(shares)
     return classes, shares[np.arange(len(classes)), classes]
 
 

@@ -22,7 +22,7 @@ from treetutor.pruning.steps import Outcome, Stage, Steps, cutting
 from treetutor.splitting.choices import Choices
 from treetutor.splitting.rows import Training
 from treetutor.tree.arrays import NONE
-from treetutor.tree.deciding import Deciding
+from treetutor.tree.decision_rule import DecisionRule
 from treetutor.tree.tree import Tree
 
 
@@ -73,8 +73,8 @@ class C50Learner:
         if moves_thresholds:
             tree = with_observed_thresholds(tree, self.whole or self.table)
         if weighs_rows(tree.schema, self.settings.costs):
-            deciding = Deciding(costs=cost_matrix(tree.schema, self.settings.costs))
-            tree = reweighted(tree, 1 / cost_weights(self.table, self.settings.costs), deciding)
+            decision_rule = DecisionRule(costs=cost_matrix(tree.schema, self.settings.costs))
+            tree = reweighted(tree, 1 / cost_weights(self.table, self.settings.costs), decision_rule)
         elif _are_alike(tree, before):
             return steps
         decision = cutting(np.zeros(1, np.int64))

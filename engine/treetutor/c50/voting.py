@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 import numpy as np
 
 from treetutor.data.schema import Floats, Schema
-from treetutor.tree.deciding import Deciding
+from treetutor.tree.decision_rule import DecisionRule
 
 
 class VotingModel(ABC):
@@ -17,7 +17,7 @@ class VotingModel(ABC):
 
     @property
     @abstractmethod
-    def deciding(self) -> Deciding: ...
+    def decision_rule(self) -> DecisionRule: ...
 
     @property
     @abstractmethod
@@ -35,7 +35,7 @@ class VotingModel(ABC):
         return np.where(totals > 0, votes / np.where(totals > 0, totals, 1), self.prior)
 
     def decide(self, outputs: Floats) -> Floats:
-        return self.deciding.classes_of(outputs).astype(np.float64)
+        return self.decision_rule.classes_of(outputs).astype(np.float64)
 
     def predict(self, values: Floats) -> Floats:
         return self.decide(self.predict_outputs(values))

@@ -47,7 +47,7 @@ class EncodedTable:
         return len(self.targets)
 
     @cached_property
-    def has_gaps(self) -> bool:
+    def has_missing_values(self) -> bool:
         return bool(np.isnan(self.values).any())
 
     @property

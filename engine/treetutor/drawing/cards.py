@@ -227,7 +227,7 @@ class Cards:
             if_split = [] if tree.is_leaf(node) else [Line(gain, "faint test", y + LINE_HEIGHT, _WITH_COUNTS)]
             return [Line(as_rich_text(sums), "faint", y, _WITH_COUNTS), *if_split]
         counts = self._counts(tree.weight(node), tree.arrays.tallies[node])
-        impurity = _IMPURITIES[tree.measure].tr(value=format_number(tree.impurity(node)))
+        impurity = _IMPURITIES[tree.criterion].tr(value=format_number(tree.impurity(node)))
         if tree.schema.is_regression:
             mean = tr("mean {value}", value=format_target(tree, float(tree.outputs[node, 0])))
             # A leaf's title is its mean.
@@ -253,7 +253,7 @@ class Cards:
         """Return the card of a branch that is only being tried. Its title is its counts."""
         tree, markup = self._tree, trial.markup
         values = [self._counts(trial.weight, trial.tally), format_number(trial.impurity)]
-        phrases = [_IMPURITIES[tree.measure]]
+        phrases = [_IMPURITIES[tree.criterion]]
         if trial.mean is not None:
             values.insert(1, format_target(tree, trial.mean))
             phrases.insert(0, Message("mean {value}"))

@@ -4,7 +4,7 @@ from treetutor.data.schema import Floats, Schema
 from treetutor.text.markup import NOTHING, RichText, note
 from treetutor.text.messages import Message, all_named, named, rich, tr
 from treetutor.text.numbers import format_number
-from treetutor.tree.deciding import TIE_TOLERANCE, Deciding
+from treetutor.tree.decision_rule import TIE_TOLERANCE, DecisionRule
 
 # Tables and legends put the class that means yes first, so "listed first" would often name the loser.
 FIRST_CLASS = Message("the class that comes first in the table's own order")
@@ -12,14 +12,14 @@ _TIE = Message("There is a tie between {classes}.")
 _MAX_DECIMALS = 10
 
 
-def tied_classes(shares: Floats, deciding: Deciding = Deciding()) -> list[int]:  # noqa: B008 (it is frozen)
+def tied_classes(shares: Floats, decision_rule: DecisionRule = DecisionRule()) -> list[int]:  # noqa: B008 (it is frozen)
     """Return the best class and any that tie with it, in the data's order."""
-    return [code for code, is_best in enumerate(deciding.best_classes(shares[None])[0]) if is_best]
+    return [code for code, is_best in enumerate(decision_rule.best_classes(shares[None])[0]) if is_best]
 
 
-def tie_rule(deciding: Deciding, winner: int) -> str:
+def tie_rule(decision_rule: DecisionRule, winner: int) -> str:
     """Name the class that wins a tie, by its rule."""
-    return tr("the root's majority class") if 0 < winner == deciding.favourite else str(FIRST_CLASS)
+    return tr("the root's majority class") if 0 < winner == decision_rule.favourite else str(FIRST_CLASS)
 
 
 def tie_note(schema: Schema, shares: Floats, tie: Message = _TIE) -> RichText:

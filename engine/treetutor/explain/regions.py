@@ -96,7 +96,7 @@ def find_regions(tree: Tree, table: EncodedTable, axes: tuple[int, ...]) -> Regi
     nodes = tree.nodes.copy()
     nodes["n_tests"] = np.minimum(nodes["n_tests"], 1)
     arrays = tree.arrays._replace(nodes=nodes, missing_policy=MissingPolicy.FRACTIONS)
-    return grid.regions(Tree(tree.schema, arrays, tree.measure).predict_outputs(grid.values))
+    return grid.regions(Tree(tree.schema, arrays, tree.criterion).predict_outputs(grid.values))
 
 
 def _splits(trees: Sequence[Tree]) -> Records:

@@ -10,7 +10,7 @@ import numpy as np
 from treetutor.data.encoded import EncodedTable
 from treetutor.data.schema import Floats, Schema
 from treetutor.splitting.criteria import Criterion, impurity
-from treetutor.tree.deciding import Deciding
+from treetutor.tree.decision_rule import DecisionRule
 from treetutor.tree.tree import Tree
 
 # The true class, the predicted class, and what that mistake costs. A mistake that is not listed costs 1.
@@ -65,9 +65,11 @@ def cost_weights(table: EncodedTable, costs: Costs) -> Floats:
     return np.asarray(of_class * math.fsum(totals) / (of_class @ totals))
 
 
-def reweighted(tree: Tree, factors: Floats, deciding: Deciding) -> Tree:
+def reweighted(tree: Tree, factors: Floats, decision_rule: DecisionRule) -> Tree:
     """The tree with each class's counts multiplied: from rows to weights by cost, or back."""
     nodes, tallies = tree.nodes.copy(), tree.arrays.tallies * factors
     nodes["weight"] = tallies.sum(axis=1)
     nodes["impurity"] = [impurity(Criterion.ENTROPY, tally, tally.sum(), 0.0) for tally in tallies]
-    return replace(tree, arrays=tree.arrays._replace(nodes=nodes, tallies=tallies), deciding=deciding)
+    return replace(
+        tree, arrays=tree.arrays._replace(nodes=nodes, tallies=tallies), decision_rule=decision_rule
+    )

@@ -31,7 +31,7 @@ from treetutor.growing.buffers.tree_builder import (
 )
 from treetutor.growing.partition import rows_at_root
 from treetutor.growing.settings import Settings
-from treetutor.growing.setup import deciding_for, prepare
+from treetutor.growing.setup import decision_rule_for, prepare
 from treetutor.growing.stopping import stop_after_search, stop_before_search
 from treetutor.jit.callbacks import is_cancelled
 from treetutor.jit.compiling import ResumableKernel, jitable, job_of, without_enums
@@ -83,10 +83,10 @@ def grow_by(
 ) -> Tree:
     """Grow a tree from what `prepare` returned, which the caller may have changed."""
     arrays = run_grower(training, without_enums(choices), leaf_of_row)
-    deciding = deciding_for(table.schema, settings, arrays.tallies[0])
+    decision_rule = decision_rule_for(table.schema, settings, arrays.tallies[0])
     counts = 1.0 if table.repeats is None else table.repeats
     is_weighted = bool(((training.weights != 0) & (training.weights != counts)).any())
-    return Tree(table.schema, arrays, Criterion(choices.criterion).name.lower(), deciding, is_weighted)
+    return Tree(table.schema, arrays, Criterion(choices.criterion).name.lower(), decision_rule, is_weighted)
 
 
 def run_grower(training: Training, choices: Choices, leaf_of_row: Integers) -> TreeArrays:

@@ -28,7 +28,7 @@ from treetutor.splitting.newton import RIGHT, add_up, score_direction
 from treetutor.splitting.rows import NodeRows, NodeStats, Training, node_stats
 from treetutor.splitting.thresholds import NO_CUT, count_known, place_threshold, score_sorted
 from treetutor.tree.arrays import NONE, TreeArrays
-from treetutor.tree.deciding import Deciding
+from treetutor.tree.decision_rule import DecisionRule
 from treetutor.tree.editing import draft_of
 from treetutor.tree.tree import Tree
 
@@ -64,8 +64,8 @@ class Replay:
     @cached_property
     def weighed_tree(self) -> Tree:
         """The tree with its rows weighted by cost as the grower saw them, not counted plainly."""
-        if self.tree.deciding.has_costs and weighs_rows(self.tree.schema, self.settings.costs):
-            return reweighted(self.tree, cost_weights(self.table, self.settings.costs), Deciding())
+        if self.tree.decision_rule.has_costs and weighs_rows(self.tree.schema, self.settings.costs):
+            return reweighted(self.tree, cost_weights(self.table, self.settings.costs), DecisionRule())
         return self.tree
 
     @cached_property

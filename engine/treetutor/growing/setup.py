@@ -18,7 +18,7 @@ from treetutor.splitting.merging import MOST_LEVELS_TO_GROUP
 from treetutor.splitting.rows import MOST_SLOTS, Training
 from treetutor.text.messages import named, tr
 from treetutor.tree.arrays import NONE, MissingPolicy
-from treetutor.tree.deciding import Deciding, majority
+from treetutor.tree.decision_rule import DecisionRule, majority
 
 NO_LIMIT = 2**31 - 1
 MANY_VALUED_SHARE = 0.3
@@ -49,13 +49,13 @@ def prepare(table: EncodedTable, settings: Settings) -> tuple[Training, Choices]
     return training, choices
 
 
-def deciding_for(schema: Schema, settings: Settings, root_tally: Floats) -> Deciding:
+def decision_rule_for(schema: Schema, settings: Settings, root_tally: Floats) -> DecisionRule:
     """How the tree's leaves choose a class. Costs that are in the rows' weights are not applied again."""
     if not settings.preset.root_wins_ties or weighs_rows(schema, settings.costs):
-        return Deciding()
+        return DecisionRule()
     if settings.costs:
-        return Deciding(costs=cost_matrix(schema, settings.costs))
-    return Deciding(favourite=majority(root_tally))
+        return DecisionRule(costs=cost_matrix(schema, settings.costs))
+    return DecisionRule(favourite=majority(root_tally))
 
 
 def _with_costs(training: Training, choices: Choices, costs: Floats) -> tuple[Training, Choices]:
@@ -88,7 +88,7 @@ def class_weights(table: EncodedTable, settings: Settings) -> Floats:
 
 def has_missing_in_training(table: EncodedTable) -> bool:
     """Whether a training row has a missing value. Held-out rows must not affect the tree."""
-    return table.has_gaps and bool(table.weights[np.isnan(table.values).any(axis=0)].any())
+    return table.has_missing_values and bool(table.weights[np.isnan(table.values).any(axis=0)].any())
 
 
 def _training(table: EncodedTable, settings: Settings) -> Training:

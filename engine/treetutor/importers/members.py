@@ -14,14 +14,14 @@ from treetutor.ensembles.routing import end_nodes
 from treetutor.ensembles.settings import NewtonSettings
 from treetutor.growing.settings import Settings
 from treetutor.importers.model import ImportedModel
-from treetutor.importers.stored import Training
+from treetutor.importers.stored import TrainingSettings
 from treetutor.properties import cached_property
 from treetutor.tree.tree import Tree
 
 _SMALLEST_HESSIAN = 1e-16
 
 
-class Column(NamedTuple):
+class OfferedAttribute(NamedTuple):
     """An attribute as it is offered to the grower. Its missing values are put on the side `missing`."""
 
     attribute: int
@@ -33,7 +33,7 @@ class MemberRows:
     """The rows with the weights and targets of one tree. In gradient boosting the targets are −g."""
 
     tree: Tree
-    training: Training
+    training: TrainingSettings
     table: EncodedTable
     hessians: Floats
 
@@ -68,9 +68,9 @@ class MemberRows:
             squares = self.sums(table.weights * (table.targets - centre) ** 2)
             nodes["impurity"] = np.maximum(squares / sizes - (tallies[:, 0] / sizes - centre) ** 2, 0)
         arrays = self.tree.arrays._replace(nodes=nodes, tallies=tallies)
-        return Tree(table.schema, arrays, self.tree.measure, is_weighted=bool((table.weights % 1).any()))
+        return Tree(table.schema, arrays, self.tree.criterion, is_weighted=bool((table.weights % 1).any()))
 
-    def search(self, node: int, with_candidates: bool = True) -> tuple[MemberInputs, list[Column]]:
+    def search(self, node: int, with_candidates: bool = True) -> tuple[MemberInputs, list[OfferedAttribute]]:
         """What our grower needs to score a node. The last column is the library's branch for each row.
 
         The libraries try missing values on either side, so an attribute that has some is offered twice.
@@ -79,17 +79,20 @@ class MemberRows:
         for index, attribute in enumerate(self.table.schema.attributes * with_candidates):
             cells = self.table.values[index, rows]
             if not 0 < np.isnan(cells).sum() < len(cells):
-                offered.append((Column(index), attribute.levels, cells))
+                offered.append((OfferedAttribute(index), attribute.levels, cells))
             elif attribute.is_category:
                 levels = (*attribute.levels, "\0")
-                offered.append((Column(index, 1), levels, np.nan_to_num(cells, nan=len(levels) - 1)))
+                offered.append(
+                    (OfferedAttribute(index, 1), levels, np.nan_to_num(cells, nan=len(levels) - 1))
+                )
             else:
                 far = 2 * np.nanmax(np.abs(cells)) + 1
                 offered += [
-                    (Column(index, at), (), np.nan_to_num(cells, nan=far * (2 * at - 1))) for at in (1, 0)
+                    (OfferedAttribute(index, at), (), np.nan_to_num(cells, nan=far * (2 * at - 1)))
+                    for at in (1, 0)
                 ]
         branches = np.isin(rows, self.rows_at(self.tree.children(node)[1])).astype(np.float64)
-        columns, all_levels, values = zip(*offered, (Column(-1), (), branches), strict=True)
+        columns, all_levels, values = zip(*offered, (OfferedAttribute(-1), (), branches), strict=True)
         attributes = (
             Attribute(str(at), "category" if own else "number", own) for at, own in enumerate(all_levels)
         )

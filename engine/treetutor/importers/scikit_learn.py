@@ -21,7 +21,7 @@ from treetutor.importers.stored import (
     SEVERAL_OUTPUTS,
     StoredModel,
     StoredTree,
-    Training,
+    TrainingSettings,
     attributes_named,
     objective_refusal,
     refusal,
@@ -200,7 +200,7 @@ def _histogram(model: Any) -> dict[str, Any]:
     if model.is_categorical_ is not None:  # its preprocessor moves those to the front
         columns = np.argsort(~model.is_categorical_, kind="stable")
     is_constrained = model.monotonic_cst is not None or model.interaction_cst is not None
-    training = Training.model_validate(
+    training = TrainingSettings.model_validate(
         {
             "criterion": "newton",
             "loss": _loss(model),

@@ -99,7 +99,7 @@ class StoredTree(_Record):
         return self
 
 
-class Training(_Record):
+class TrainingSettings(_Record):
     """How the trees were grown, as far as the model records it. None is a criterion or loss that we lack."""
 
     criterion: Literal["gini", "entropy", "variance", "newton"] | None
@@ -130,7 +130,7 @@ class StoredModel(_Record):
     single_precision: bool
     strict: bool = False
     size_is_cover: bool = False  # the sum of the rows' Hessians, and not of their weights
-    training: Training
+    training: TrainingSettings
     trees: Annotated[tuple[StoredTree, ...], Field(min_length=1)]
 
     @property

@@ -10,7 +10,7 @@ from treetutor.jit.compiling import Kernel, jitable
 from treetutor.pruning.roles import Role
 from treetutor.pruning.steps import Steps, TreeEdits
 from treetutor.tree.arrays import NONE, MissingPolicy, TreeArrays
-from treetutor.tree.deciding import Deciding, class_of
+from treetutor.tree.decision_rule import DecisionRule, class_of
 from treetutor.tree.editing import children_of, draft_of
 from treetutor.tree.routing import find_reached_nodes
 from treetutor.tree.tree import Tree
@@ -37,7 +37,7 @@ class LossTracker(NamedTuple):
     fallback_branch: Integers
     rows: ScoredRows
     is_regression: bool
-    deciding: Deciding
+    decision_rule: DecisionRule
     outputs: Floats  # each row's class shares or mean
     outside: Floats  # the part of them that comes from outside the subtree looked at last
     losses: Floats
@@ -71,7 +71,7 @@ def new_loss_tracker(tree: Tree, rows: ScoredRows, fallback_branch: Integers | N
         ),
         rows=rows,
         is_regression=tree.schema.is_regression,
-        deciding=tree.deciding,
+        decision_rule=tree.decision_rule,
         outputs=np.zeros((n_rows, n_slots)),
         outside=np.zeros((n_rows, n_slots)),
         losses=np.zeros(n_rows),
@@ -222,7 +222,7 @@ def add_output(draft: TreeArrays, place: int, share: float, output: Floats) -> N
 def loss(tracker: LossTracker, row: int, output: Floats) -> float:
     if tracker.is_regression:
         return float((output[0] - tracker.rows.targets[row]) ** 2)
-    actual, predicted = int(tracker.rows.targets[row]), class_of(tracker.deciding, output)
+    actual, predicted = int(tracker.rows.targets[row]), class_of(tracker.decision_rule, output)
     if len(tracker.rows.costs):
         return float(tracker.rows.costs[actual, predicted])
     return 0.0 if predicted == actual else 1.0

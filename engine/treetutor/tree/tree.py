@@ -20,7 +20,7 @@ from treetutor.tree.compact import (
     read_only_view,
 )
 from treetutor.tree.conditions import ABOVE_ALL, Condition, level_conditions, threshold_conditions
-from treetutor.tree.deciding import Deciding
+from treetutor.tree.decision_rule import DecisionRule
 
 # Fewer rows do not repay making the compact tree.
 _FEWEST_ROWS_FOR_BATCHES = 100
@@ -31,11 +31,11 @@ def _cells_read(n_rows: int) -> int:
     return 10 * n_rows
 
 
-def decide(schema: Schema, outputs: Floats, deciding: Deciding | None = None) -> Floats:
+def decide(schema: Schema, outputs: Floats, decision_rule: DecisionRule | None = None) -> Floats:
     """From class shares to a class, by default the first of the largest; a mean stays as it is."""
     if schema.is_regression:
         return outputs[:, 0]
-    return (deciding or Deciding()).classes_of(outputs).astype(np.float64)
+    return (decision_rule or DecisionRule()).classes_of(outputs).astype(np.float64)
 
 
 class ReachedNodes(NamedTuple):
@@ -48,15 +48,15 @@ class ReachedNodes(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Tree:
-    """A decision tree. `measure` names the impurity in its nodes: entropy, gini, error or variance.
+    """A decision tree. `criterion` names the impurity in its nodes: entropy, gini, error or variance.
 
     If it `is_weighted`, its rows had weights that were not repeats, so a node's weight is no count of rows.
     """
 
     schema: Schema
     arrays: TreeArrays
-    measure: str
-    deciding: Deciding = field(default_factory=Deciding)
+    criterion: str
+    decision_rule: DecisionRule = field(default_factory=DecisionRule)
     is_weighted: bool = False
     incomplete: tuple[int, ...] = ()  # the attributes whose default branches are worth drawing
 
@@ -68,12 +68,12 @@ class Tree:
             if isinstance(array, np.ndarray):
                 array.setflags(write=False)
 
-    def __reduce__(self) -> tuple[type, tuple[Schema, TreeArrays, str, Deciding, bool, tuple[int, ...]]]:
+    def __reduce__(self) -> tuple[type, tuple[Schema, TreeArrays, str, DecisionRule, bool, tuple[int, ...]]]:
         return Tree, (
             self.schema,
             self.arrays,
-            self.measure,
-            self.deciding,
+            self.criterion,
+            self.decision_rule,
             self.is_weighted,
             self.incomplete,
         )
@@ -194,7 +194,7 @@ class Tree:
     @cached_property
     def node_labels(self) -> Integers:
         """Each node's class as the programs print it: the first of a tie, even where the root's would win."""
-        return self.deciding.without_favourite.classes_of(self.outputs)
+        return self.decision_rule.without_favourite.classes_of(self.outputs)
 
     def prediction(self, node: int) -> str | float:
         value = float(self.node_predictions[node])
@@ -224,7 +224,7 @@ class Tree:
         return mixed
 
     def decide(self, outputs: Floats) -> Floats:
-        return decide(self.schema, outputs, self.deciding)
+        return decide(self.schema, outputs, self.decision_rule)
 
     def predict(self, values: Floats) -> Floats:
         """Class indices or numbers for encoded rows."""
@@ -274,7 +274,7 @@ class Tree:
         return {
             "target": self.schema.target,
             "classes": list(self.schema.classes),
-            "measure": self.measure,
+            "measure": self.criterion,
             "nodes": nodes,
         }
 

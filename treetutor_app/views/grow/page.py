@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from treetutor.explain.growing.conventions import Convention
+from treetutor.explain.growing.conventions import ConventionCommand
 from treetutor.explain.working import Working
 from treetutor.player.growing.story import GrowthStory
 from treetutor.text.messages import tr
@@ -82,9 +82,9 @@ def growth_player(study: Study) -> None:
 
 def _follow_the_books(command: str) -> None:
     """Change to the settings that give a textbook's figures. Only ID3 does without the penalty."""
-    if command == Convention.MIDPOINT:
+    if command == ConventionCommand.MIDPOINT:
         GROWING["threshold"].set("midpoint")
-    elif command == Convention.NO_PENALTY:
+    elif command == ConventionCommand.NO_PENALTY:
         link.update({"algorithm": "id3", "criterion": "gain_ratio", "threshold": None, "ratio_rule": None})
     st.session_state[_SETTINGS_CHANGED] = True
 

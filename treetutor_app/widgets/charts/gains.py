@@ -67,7 +67,7 @@ def threshold_curve(working: Working, candidate: Candidate) -> go.Figure:
         [*_points(working, candidate), curve, best],
         440,
         xaxis=style.attribute_axis(schema, attribute),
-        yaxis=style.axis(str(GAIN_TITLES[working.tree.measure]), domain=[0, 0.5], rangemode="tozero"),
+        yaxis=style.axis(str(GAIN_TITLES[working.tree.criterion]), domain=[0, 0.5], rangemode="tozero"),
         yaxis2=rows_axis | {"domain": [0.56, 1]},
         shapes=[style.vertical_line(cut, dash="dash")],
     )

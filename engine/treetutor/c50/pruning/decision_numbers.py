@@ -124,5 +124,8 @@ def tidying_summary(learned: Learned) -> TidyingSummary:
     ]
     moves = [(str(old), str(new)) for old, new in pairs if old.written != new.written]
     return TidyingSummary(
-        before.n_leaves, after.n_leaves, moves, after.deciding.has_costs != before.deciding.has_costs
+        before.n_leaves,
+        after.n_leaves,
+        moves,
+        after.decision_rule.has_costs != before.decision_rule.has_costs,
     )

@@ -11,7 +11,7 @@ from treetutor.pruning.pessimistic.raising import total_of
 from treetutor.splitting.candidates import clear
 from treetutor.splitting.choices import Choices
 from treetutor.tree.arrays import Record
-from treetutor.tree.deciding import majority
+from treetutor.tree.decision_rule import majority
 from treetutor.tree.editing import children_of
 
 

@@ -39,7 +39,10 @@ class NodeErrors(NamedTuple):
 
 def budget_of(tree: Tree, table: EncodedTable, n: float) -> Budget:
     """Count the training errors. Where missing values divide rows, that takes classifying them."""
-    if table.has_gaps and np.isnan(table.values[tree.tested_attributes][:, table.weights > 0]).any():
+    if (
+        table.has_missing_values
+        and np.isnan(table.values[tree.tested_attributes][:, table.weights > 0]).any()
+    ):
         return Budget(count_errors(tree, table), n)
     return Budget(float(leaf_errors(tree)[tree.nodes["n_children"] == 0].sum()), n)
 

@@ -35,7 +35,7 @@ from treetutor.pruning.steps import Outcome, Stage, Steps
 from treetutor.splitting.choices import Choices
 from treetutor.splitting.rows import NodeRows, Training
 from treetutor.tree.arrays import NONE, Record, TreeArrays
-from treetutor.tree.deciding import majority
+from treetutor.tree.decision_rule import majority
 from treetutor.tree.editing import make_leaf, take_split
 
 REGROW_BELOW = 0.95

@@ -9,7 +9,7 @@ import numpy as np
 from treetutor.c50.voting import VotingModel
 from treetutor.data.schema import Flags, Floats, Schema
 from treetutor.tree.conditions import Condition, threshold_conditions
-from treetutor.tree.deciding import Deciding
+from treetutor.tree.decision_rule import DecisionRule
 from treetutor.tree.tree import Tree
 
 VOTE_UNITS = 1000
@@ -72,8 +72,8 @@ class RuleSet(VotingModel):
         return self.tree.schema
 
     @property
-    def deciding(self) -> Deciding:
-        return Deciding(self.default)
+    def decision_rule(self) -> DecisionRule:
+        return DecisionRule(self.default)
 
     @property
     def prior(self) -> Floats:

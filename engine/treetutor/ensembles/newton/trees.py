@@ -70,7 +70,9 @@ def as_newton_tree(tree: Tree, settings: Settings | NewtonSettings) -> NewtonTre
     """The same nodes, which now predict their leaf values. Their weights are Hessians, and count no rows."""
     own = {name: vars(settings)[name] for name in ("reg_lambda", "reg_alpha", "min_child_weight")}
     incomplete = vars(settings).get("incomplete", ())
-    return NewtonTree(tree.schema, tree.arrays, tree.measure, is_weighted=True, incomplete=incomplete, **own)
+    return NewtonTree(
+        tree.schema, tree.arrays, tree.criterion, is_weighted=True, incomplete=incomplete, **own
+    )
 
 
 def _with_thresholds_in_range(tree: Tree) -> Tree:

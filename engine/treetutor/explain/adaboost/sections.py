@@ -105,7 +105,7 @@ def _learner(working: AdaBoostWorking) -> RichText:
             "Splits are chosen by {impurity}, and each row counts as much as its weight. "
             "A tie goes to the first "
             "attribute and the lowest threshold.",
-            impurity=IMPURITY_NAMES[working.tree.measure],
+            impurity=IMPURITY_NAMES[working.tree.criterion],
         )
     )
     if working.schema.is_regression:

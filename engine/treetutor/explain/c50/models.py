@@ -98,9 +98,9 @@ def vote_result(voters: VotingModel, row: Floats) -> RichText:
         return sentences(
             who, rich("Only {prediction} gets votes, {total} in total.", prediction=answer, total=total)
         )
-    if voters.deciding.best_classes(voters.predict_outputs(values))[0, rivals[0]]:
+    if voters.decision_rule.best_classes(voters.predict_outputs(values))[0, rivals[0]]:
         favourite = tr("the default class") if is_rules else tr("the first tree's majority class")
-        rule = favourite if winner == voters.deciding.favourite else str(FIRST_CLASS)
+        rule = favourite if winner == voters.decision_rule.favourite else str(FIRST_CLASS)
         return sentences(
             who, tr("The vote is tied at {total}.", total=total), tie_outcome(classes[winner], rule)
         )

@@ -48,7 +48,7 @@ def candidates_table(working: Working, with_thresholds: bool = True) -> RichText
     """Tabulate the candidates. Each row carries its attribute's index, for the player to select by."""
     gain = tr("Net gain") if any(one.penalty > 0 for one in working.candidates) else tr("Gain")
     ratio = [tr("Split information"), tr("Gain ratio")] if working.uses_ratio else []
-    header = [tr("Attribute"), str(WEIGHTED_TITLES[working.tree.measure]), gain, *ratio, ""]
+    header = [tr("Attribute"), str(WEIGHTED_TITLES[working.tree.criterion]), gain, *ratio, ""]
     rows, write = [], narrow_figure if working.uses_ratio else format_number
     for candidate in working.candidates:
         if not candidate.has_split:
@@ -178,7 +178,7 @@ def _described(working: Working, totals: Totals) -> str:
         rows = tr("{rows}, mean {mean}", rows=rows, mean=format_target(tree, totals.mean))
     elif len(totals.counts) <= _MAX_CLASSES_COUNTED:
         rows = class_counts(working.schema, totals.counts)
-    return f"{rows}, {CRITERION_SYMBOLS[tree.measure]} = {maths.value(totals.impurity).text}"
+    return f"{rows}, {CRITERION_SYMBOLS[tree.criterion]} = {maths.value(totals.impurity).text}"
 
 
 def branches_listed(working: Working, split: Split) -> RichText:
@@ -205,7 +205,7 @@ def branch_formulas(working: Working, split: Split) -> RichText:
         lines(paragraph(f"{brief_answer(condition)}:"), formulas.impurity_formula(working.tree, totals))
         for condition, totals in mixed[:_MAX_BRANCHES]
     ]
-    name = IMPURITY_NAMES[working.tree.measure]
+    name = IMPURITY_NAMES[working.tree.criterion]
     return collapsible(tr("The {impurity} of each impure branch", impurity=name), *blocks)
 
 
@@ -241,7 +241,7 @@ def search_note(working: Working, candidate: Candidate) -> RichText:
         for one in splits
     ]
     every = note(tr("For comparison, here are all {n} groupings.", n=len(rows)))
-    header = [tr("One side"), tr("The other side"), str(WEIGHTED_TITLES[working.tree.measure])]
+    header = [tr("One side"), tr("The other side"), str(WEIGHTED_TITLES[working.tree.criterion])]
     return collapsible(method, every if len(rows) > candidate.n_tried else NOTHING, table(header, rows))
 
 

@@ -114,10 +114,10 @@ def _rows(working: Working) -> RichText:
 
 def _impurity(working: Working) -> RichText:
     tree, value = working.tree, format_number(working.totals.impurity)
-    if tree.measure == "entropy":
+    if tree.criterion == "entropy":
         first = rich("The entropy of these rows is **{value} bits**.", value=value)
     else:
-        name = IMPURITY_NAMES[tree.measure]
+        name = IMPURITY_NAMES[tree.criterion]
         first = rich("The {impurity} of these rows is **{value}**.", impurity=name, value=value)
     if tree.schema.is_regression:
         return sentences(first, tr("Their values differ, so a split may help."))
@@ -178,7 +178,7 @@ def _would_gain(working: Working, split: Part, gain: Part) -> RichText:
 
 
 def _with_unit(working: Working, gain: Part) -> RichText:
-    return rich("{value} bits", value=gain) if working.tree.measure == "entropy" else as_rich_text(gain)
+    return rich("{value} bits", value=gain) if working.tree.criterion == "entropy" else as_rich_text(gain)
 
 
 def _groups_by_hand(working: Working) -> RichText:
@@ -227,7 +227,7 @@ def _why_best(working: Working, winner: Candidate) -> RichText:
             )
         return sentences(its_score, rich("{other} has a higher ratio, but below-average gain.", other=higher))
     if winner.gain >= working.totals.impurity * (1 - 1e-9) and not working.uses_ratio:
-        name = IMPURITY_NAMES[working.tree.measure]
+        name = IMPURITY_NAMES[working.tree.criterion]
         return sentences(its_score, tr("After it, the {impurity} is 0 in every branch.", impurity=name))
     if rivals := [one for one in working.candidates[1:] if one.status <= CandidateStatus.BELOW_AVERAGE]:
         rival = max(rivals, key=lambda one: one.score)

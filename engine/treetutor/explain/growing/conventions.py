@@ -8,7 +8,7 @@ from treetutor.text.messages import tr
 from treetutor.tree.conditions import threshold_conditions, write_value
 
 
-class Convention(StrEnum):
+class ConventionCommand(StrEnum):
     """The commands that ask for a textbook's way in place of C4.5's."""
 
     MIDPOINT = "midpoint"

@@ -55,16 +55,16 @@ def _applied(function: str, argument: RichText) -> RichText:
 def impurity_formula(tree: Tree, totals: Totals) -> RichText:
     weight = totals.weight
     counts = [totals.counts[index] for index in tree.schema.display_order if totals.counts[index] > 0]
-    if tree.measure == "entropy":
+    if tree.criterion == "entropy":
         terms = _entropy_terms(counts, weight)
-    elif tree.measure == "gini":
+    elif tree.criterion == "gini":
         squares = [maths.squared(maths.share(count, weight)) for count in counts]
         terms = [maths.number("1"), *maths.series(LESS, squares)]
-    elif tree.measure == "error":
+    elif tree.criterion == "error":
         terms = [group(maths.number("1"), LESS, maths.share(max(counts), weight))]
     else:
         terms = [maths.fraction(maths.value(totals.impurity * weight), maths.rows(weight))]
-    return equation(maths.left_side(CRITERION_SYMBOLS[tree.measure]), *terms, maths.result(totals.impurity))
+    return equation(maths.left_side(CRITERION_SYMBOLS[tree.criterion]), *terms, maths.result(totals.impurity))
 
 
 def variance_formulas(working: Working) -> RichText:

@@ -13,7 +13,7 @@ def pseudocode_lines(replay: Replay) -> dict[NodePhase, str]:
     lines = {
         NodePhase.ROWS: tr("Take the rows that reach this node"),
         NodePhase.LEAF: tr("If pure, or at a limit: make a leaf"),
-        NodePhase.IMPURITY: tr("Calculate their {impurity}", impurity=IMPURITY_NAMES[replay.tree.measure]),
+        NodePhase.IMPURITY: tr("Calculate their {impurity}", impurity=IMPURITY_NAMES[replay.tree.criterion]),
         NodePhase.CANDIDATES: _search(replay, is_binary),
         NodePhase.WINNER: _choice(replay),
         NodePhase.GROUPS: tr("Keep its best grouping of values"),

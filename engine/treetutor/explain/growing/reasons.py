@@ -156,7 +156,7 @@ def _no_valid_split(working: Working) -> RichText:
 def _no_gain(working: Working) -> RichText:
     if working.any_is(CandidateStatus.PENALISED):
         return rich("No split that was tried has any gain left after its penalty.")
-    name = IMPURITY_NAMES[working.tree.measure]
+    name = IMPURITY_NAMES[working.tree.criterion]
     if working.any_is(CandidateStatus.NOT_OFFERED):
         return rich("None of the attributes drawn for this node lowers the {impurity}.", impurity=name)
     return rich("No allowed split lowers the {impurity}.", impurity=name)
@@ -189,16 +189,16 @@ def why_this_prediction(working: Working) -> RichText:
         return rich("It predicts the weighted mean of its rows, **{mean}**.", mean=answer)
     if schema.is_regression:
         return rich("It predicts the mean of its rows, **{mean}**.", mean=answer)
-    if tree.deciding.has_costs:
+    if tree.decision_rule.has_costs:
         costs = cheapest_class(tree, tree.outputs[node])
         return rich("It predicts the class with the lowest expected cost: {costs}.", costs=costs)
     name, tied = (
         named(answer),
-        [schema.classes[code] for code in tied_classes(tree.outputs[node], tree.deciding)],
+        [schema.classes[code] for code in tied_classes(tree.outputs[node], tree.decision_rule)],
     )
     if len(tied) > 1:
         tie = rich("{classes} are tied.", classes=all_named(tied))
-        if 0 < int(tree.node_predictions[node]) == tree.deciding.favourite:
+        if 0 < int(tree.node_predictions[node]) == tree.decision_rule.favourite:
             return sentences(tie, rich("It predicts {name}, the majority class at the root.", name=name))
         return sentences(
             tie, rich("It predicts {name}, which is first in the data’s own order of classes.", name=name)
@@ -219,7 +219,7 @@ def why_this_prediction(working: Working) -> RichText:
 
 def cheapest_class(tree: Tree, shares: Floats) -> RichText:
     """List each class's expected cost, the predicted class first."""
-    costs, names = shares @ tree.deciding.costs, tree.schema.classes
+    costs, names = shares @ tree.decision_rule.costs, tree.schema.classes
     chosen = int(tree.decide(shares[None])[0])
     others = [
         rich("{cost} for {name}", cost=format_number(costs[code]), name=named(names[code]))

@@ -89,7 +89,7 @@ def _root_note(working: Working) -> RichText:
         borrowed.append(
             tr("The original ID3 has no numeric attributes, so this tree uses thresholds as C4.5 does.")
         )
-    if working.replay.table.has_gaps:
+    if working.replay.table.has_missing_values:
         borrowed.append(
             tr("The original ID3 has no missing values, so this tree divides such rows as C4.5 does.")
         )
@@ -97,7 +97,7 @@ def _root_note(working: Working) -> RichText:
 
 
 def impurity_section(working: Working) -> RichText:
-    measure = working.tree.measure
+    measure = working.tree.criterion
     title = heading(tr("{impurity} of this node", impurity=IMPURITY_TITLES[measure]))
     if working.schema.is_regression:
         return lines(title, formulas.general_impurity(measure), formulas.variance_formulas(working))
@@ -106,7 +106,7 @@ def impurity_section(working: Working) -> RichText:
 
 
 def impurity_meaning(working: Working) -> RichText:
-    measure, n_classes = working.tree.measure, len(working.schema.classes)
+    measure, n_classes = working.tree.criterion, len(working.schema.classes)
     if working.schema.is_regression:
         return note(str(_MEANINGS[measure]), tr("It is 0 when all rows have the same value."))
     highest = float(np.log2(n_classes)) if measure == "entropy" else 1 - 1 / n_classes
@@ -131,7 +131,7 @@ def split_section(working: Working) -> RichText:
     if len(children) > len(rows):
         rows.append(TableRow([more_branches(len(children) - len(rows))]))
     content = tr("Mean") if working.schema.is_regression else tr("Classes")
-    header = [tr("Branch"), _size_title(working), content, CRITERION_SYMBOLS[tree.measure]]
+    header = [tr("Branch"), _size_title(working), content, CRITERION_SYMBOLS[tree.criterion]]
     title = tr("Split on {attribute}", attribute=tree.attribute(node).name)
     return lines(heading(title), table(header, rows), _missing_values(working))
 

@@ -31,7 +31,7 @@ GAIN_TITLES = {
 
 
 def score_title(working: Working) -> Message:
-    return Message("Gain ratio") if working.uses_ratio else GAIN_TITLES[working.tree.measure]
+    return Message("Gain ratio") if working.uses_ratio else GAIN_TITLES[working.tree.criterion]
 
 
 def score_name(working: Working) -> Message:

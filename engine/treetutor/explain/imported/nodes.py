@@ -153,7 +153,7 @@ def stored_section(model: ImportedModel, number: int, node: int) -> RichText:
     )
     figures = [(size, format_count(tree.weight(node)))]
     if not isinstance(tree, ValueTree):
-        figures.append((str(IMPURITY_TITLES[tree.measure]), format_number(tree.impurity(node))))
+        figures.append((str(IMPURITY_TITLES[tree.criterion]), format_number(tree.impurity(node))))
     if not tree.is_leaf(node):
         gain = tr("Gain") if stored.trees[number].impurity is None else tr("Decrease in impurity")
         default = tree.conditions(node)[tree.fallback_branch[node]]
@@ -186,7 +186,7 @@ def _branch_names(split: ScoredSplit) -> list[str]:
 
 
 def _impurity_gain(scores: NodeScores, split: ScoredSplit) -> RichText:
-    whole, measure = scores.working.totals, scores.working.tree.measure
+    whole, measure = scores.working.totals, scores.working.tree.criterion
     parts = [
         group(LESS, maths.share(side.weight, whole.weight), TIMES, maths.value(side.impurity))
         for side in split.split.branches

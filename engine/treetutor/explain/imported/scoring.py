@@ -10,7 +10,7 @@ import numpy as np
 from treetutor.explain.working import Candidate, Split, Totals, Working
 from treetutor.growing.grower import grow
 from treetutor.growing.replay import Replay
-from treetutor.importers.members import Column, MemberRows, possible_rows
+from treetutor.importers.members import MemberRows, OfferedAttribute, possible_rows
 from treetutor.importers.model import ImportedModel
 from treetutor.properties import cached_property
 from treetutor.splitting.newton import newton_score
@@ -59,7 +59,7 @@ class NodeScores:
             return None
         test = tree.tests(self.node)[0]
         lacks_any = np.isnan(self.rows.table.values[test.attribute, self.rows.rows_at(self.node)]).any()
-        column = Column(int(test.attribute), int(test.larger_branch) if lacks_any else None)
+        column = OfferedAttribute(int(test.attribute), int(test.larger_branch) if lacks_any else None)
         return self._scored(candidate, column)._replace(conditions=tree.conditions(self.node))
 
     @cached_property
@@ -95,7 +95,7 @@ class NodeScores:
         stored = float(self.rows.tree.nodes["gain"][self.node])
         return any(math.isclose(gain, stored, rel_tol=STORED_PRECISION, abs_tol=1e-12) for gain in gains)
 
-    def _scored(self, candidate: Candidate, column: Column) -> ScoredSplit:
+    def _scored(self, candidate: Candidate, column: OfferedAttribute) -> ScoredSplit:
         split, attribute = (
             self.working.split(candidate.index),
             self.rows.table.schema.attributes[column.attribute],

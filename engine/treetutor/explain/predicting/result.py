@@ -42,8 +42,8 @@ def result_caption(path: RowPath) -> RichText:
         return sentences(
             verdict, "" if len(path.ends) > 1 else tr("That is the mean of the training rows in this node.")
         )
-    if tree.deciding.has_costs:
-        costs = path.outputs @ tree.deciding.costs
+    if tree.decision_rule.has_costs:
+        costs = path.outputs @ tree.decision_rule.costs
         each = [
             rich("{value} for {name}", value=format_number(costs[at]), name=named(schema.classes[at]))
             for at in costs.argsort().tolist()
@@ -52,14 +52,14 @@ def result_caption(path: RowPath) -> RichText:
             verdict, rich("That class has the lowest expected cost: {costs}.", costs=all_of(each, 4))
         )
     best = format_number(float(path.outputs.max()), decimals_to_separate_classes(path.outputs))
-    tied = [schema.classes[code] for code in tied_classes(path.outputs, tree.deciding)]
+    tied = [schema.classes[code] for code in tied_classes(path.outputs, tree.decision_rule)]
     if len(tied) == 1:
         return sentences(verdict, rich("Its probability is **{probability}**.", probability=best))
     tie = rich(
         "{classes} have the same probability, {probability}.", classes=all_named(tied, 3), probability=best
     )
     return sentences(
-        verdict, tie, tie_outcome(result_text(path), tie_rule(tree.deciding, int(path.prediction)))
+        verdict, tie, tie_outcome(result_text(path), tie_rule(tree.decision_rule, int(path.prediction)))
     )
 
 

@@ -240,7 +240,7 @@ def _weakest_link(decision: PruningDecision, numbers: WeakestLink) -> DecisionSe
     tree, link, n_rows = decision.tree, numbers.link, numbers.n_training
     risk = tr("mean squared error") if tree.schema.is_regression else tr("error rate")
     if decision.learned.pruning.risk_used == "impurity" and not tree.schema.is_regression:
-        risk = str(IMPURITY_NAMES[tree.measure])
+        risk = str(IMPURITY_NAMES[tree.criterion])
     rows = [
         TableRow(
             [decision.name_of(one.node), format_count(one.n_leaves), format_number(one.strength)],

@@ -111,9 +111,9 @@ def _reader(column: Column) -> str:
 
 def _tables_for_dividing(tree: Tree) -> str:
     """Write the tree as the tables that `divide_among_branches` takes."""
-    classes, favourite = tree.schema.classes, tree.deciding.favourite
+    classes, favourite = tree.schema.classes, tree.decision_rule.favourite
     in_tie_order = list(dict.fromkeys([favourite, *range(len(classes))]))
-    merits = -(tree.outputs @ tree.deciding.costs) if tree.deciding.has_costs else tree.outputs
+    merits = -(tree.outputs @ tree.decision_rule.costs) if tree.decision_rule.has_costs else tree.outputs
     scores = merits[:, in_tie_order].tolist()
     branches, leaves = [], []
     for node in range(tree.n_nodes):

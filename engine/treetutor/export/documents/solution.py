@@ -49,7 +49,9 @@ def solution_html(learned: Learned, frame: pd.DataFrame | None = None) -> str:
         styles=print_styles(),
         target=schema.target,
         algorithm=learned.settings.preset.title,
-        score=tr("Gain ratio") if learned.settings.criterion == "gain_ratio" else GAIN_TITLES[grown.measure],
+        score=tr("Gain ratio")
+        if learned.settings.criterion == "gain_ratio"
+        else GAIN_TITLES[grown.criterion],
         is_by_hand=bool(learned.settings.moves),
         n_rows=float(learned.table.row_counts.sum()),
         rows=_rows(learned.table, frame),

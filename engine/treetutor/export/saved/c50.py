@@ -80,7 +80,7 @@ def build_voters(saved: SavedVoters | None, tree: Tree, settings: Settings) -> V
         later = [build_tree(each, schema) for each in saved.later_trees]
         is_unseen = ~tree.arrays.tallies.any(axis=0)
         are_sound = not any(
-            each.arrays.tallies[:, is_unseen].any() or each.deciding.has_costs for each in later
+            each.arrays.tallies[:, is_unseen].any() or each.decision_rule.has_costs for each in later
         )
         require(are_sound, "a later tree has costs, or a class that no row had")
         return BoostedTrees((tree, *later))

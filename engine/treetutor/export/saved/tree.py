@@ -17,7 +17,7 @@ from treetutor.growing.algorithms import ALGORITHMS
 from treetutor.growing.buffers.tree_builder import MOST_TREE_BYTES
 from treetutor.tree.arrays import NODE, NONE, TEST, MissingPolicy, Record, Stop, TreeArrays
 from treetutor.tree.conditions import LAST_DATE
-from treetutor.tree.deciding import Deciding
+from treetutor.tree.decision_rule import DecisionRule
 from treetutor.tree.tree import Tree
 
 _Amount = Annotated[float, Field(ge=0)]
@@ -79,14 +79,14 @@ class SavedTree(SavedRecord):
 
 
 def describe_tree(tree: Tree) -> dict[str, Any]:
-    deciding = tree.deciding
+    decision_rule = tree.decision_rule
     return {
-        "measure": tree.measure,
+        "measure": tree.criterion,
         "gaps": MissingPolicy(tree.arrays.missing_policy).name.lower(),
         "strict": bool(tree.arrays.strict),
         **({"weighted": True} if tree.is_weighted else {}),
-        **({"wins_ties": tree.schema.classes[deciding.favourite]} if deciding.favourite else {}),
-        **({"costs": deciding.costs.tolist()} if deciding.has_costs else {}),
+        **({"wins_ties": tree.schema.classes[decision_rule.favourite]} if decision_rule.favourite else {}),
+        **({"costs": decision_rule.costs.tolist()} if decision_rule.has_costs else {}),
         "nodes": [_describe_node(tree, node) for node in range(tree.n_nodes)],
     }
 
@@ -148,17 +148,17 @@ def build_tree(saved: SavedTree, schema: Schema) -> Tree:
     arrays = TreeArrays(
         nodes, np.array(tallies), tests, np.array(level_branches, np.int32), policy, saved.strict
     )
-    return Tree(schema, arrays, saved.measure, _deciding(saved, schema), saved.weighted)
+    return Tree(schema, arrays, saved.measure, _decision_rule(saved, schema), saved.weighted)
 
 
-def _deciding(saved: SavedTree, schema: Schema) -> Deciding:
+def _decision_rule(saved: SavedTree, schema: Schema) -> DecisionRule:
     require(saved.wins_ties in (None, *schema.classes), "ties go to an unknown class")
-    deciding = Deciding(0 if saved.wins_ties is None else schema.classes.index(saved.wins_ties))
+    decision_rule = DecisionRule(0 if saved.wins_ties is None else schema.classes.index(saved.wins_ties))
     if saved.costs is None:
-        return deciding
+        return decision_rule
     if {len(saved.costs), *map(len, saved.costs)} != {len(schema.classes) or None}:
         raise damaged(MODEL, "it needs a cost for each pair of classes")
-    return deciding._replace(costs=np.array(saved.costs, np.float64))
+    return decision_rule._replace(costs=np.array(saved.costs, np.float64))
 
 
 def is_possible(attribute: Attribute, threshold: float) -> bool:

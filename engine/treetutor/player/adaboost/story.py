@@ -18,7 +18,7 @@ from treetutor.explain.ensembles.regions import EnsembleRegions
 from treetutor.player.ensembles.chapters import MadeChapter
 from treetutor.player.ensembles.curves import RoundsChart, RoundSeries
 from treetutor.player.ensembles.plots import RowPlot
-from treetutor.player.ensembles.story import EnsembleStory, Scene
+from treetutor.player.ensembles.story import EnsembleStep, EnsembleStory
 from treetutor.player.panes import charts
 from treetutor.text.messages import tr
 
@@ -51,11 +51,13 @@ class AdaBoostStory(EnsembleStory):
     def _make(self, number: int) -> MadeChapter:
         run, steps, n_rounds = self.run, self.steps_of(number), self.run.model.n_rounds
         if number == n_rounds:
-            ending = Scene(None, n_rounds, adaboost_ending(run), adaboost_summary(run), self._final_plot())
+            ending = EnsembleStep(
+                None, n_rounds, adaboost_ending(run), adaboost_summary(run), self._final_plot()
+            )
             return self._frames(number, tr("Finished"), [ending]), [self._tree_picture(number - 1, steps)]
         working = AdaBoostWorking(run, number)
         scenes = [
-            Scene(
+            EnsembleStep(
                 int(phase),
                 number + (phase == AdaBoostPhase.VOTE),
                 adaboost_caption(working, phase),

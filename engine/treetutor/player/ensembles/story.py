@@ -29,7 +29,7 @@ _MAX_LABELLED_NODES = 15
 _TWO_LINES = Canvas(260, 70)
 
 
-class Scene(NamedTuple):
+class EnsembleStep(NamedTuple):
     """One step: the `line` of pseudocode that it carries out, and how many rounds are finished by then."""
 
     line: int | None
@@ -67,7 +67,7 @@ class EnsembleStory(ChapterStory):
         return self.tree_at(step) // self._regions.ensemble.trees_per_round + 1
 
     def _frames(
-        self, chapter: int, counter: str, scenes: Sequence[Scene], shows_tree: bool = True
+        self, chapter: int, counter: str, scenes: Sequence[EnsembleStep], shows_tree: bool = True
     ) -> list[Frame]:
         steps, lines = self.steps_of(chapter), {str(line): text for line, text in enumerate(self._lines())}
         firsts = {str(scene.line): step for step, scene in zip(steps[::-1], scenes[::-1], strict=True)}

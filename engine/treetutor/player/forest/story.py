@@ -13,7 +13,7 @@ from treetutor.explain.working import Working
 from treetutor.player.ensembles.chapters import MadeChapter
 from treetutor.player.ensembles.curves import RoundsChart, RoundSeries
 from treetutor.player.ensembles.plots import RowPlot
-from treetutor.player.ensembles.story import EnsembleStory, Scene, no_tree_yet, top_of
+from treetutor.player.ensembles.story import EnsembleStep, EnsembleStory, no_tree_yet, top_of
 from treetutor.player.forest.tiles import sample_tiles
 from treetutor.pruning.roles import Role
 from treetutor.text.markup import lines, note
@@ -97,7 +97,7 @@ class ForestStory(EnsembleStory):
         working = lines(
             trees.errors_table(forest, errors, forest.n_rounds), note(trees.errors_explained(errors))
         )
-        scene = Scene(None, forest.n_rounds, trees.opening_caption(forest), working, self.comparison())
+        scene = EnsembleStep(None, forest.n_rounds, trees.opening_caption(forest), working, self.comparison())
         picture = top_of(self._one_tree.trees[0], tr("Single tree"), self.steps_of(0))
         return self._frames(0, tr("Start", context="noun"), [scene], shows_tree=False), [picture]
 
@@ -115,10 +115,10 @@ class ForestStory(EnsembleStory):
         )
         scenes = [
             *(self._draw(sample, draw) for draw in range(0 if number else len(self._single_draws))),
-            Scene(
+            EnsembleStep(
                 _SAMPLE, number, samples.sample_caption(sample, number), samples.sample_working(sample), tiles
             ),
-            Scene(
+            EnsembleStep(
                 _TREE,
                 number,
                 trees.root_caption(forest, number, root),
@@ -126,7 +126,9 @@ class ForestStory(EnsembleStory):
                 alone,
                 True,
             ),
-            Scene(_TOGETHER, n_trees, trees.combined_caption(forest, errors, n_trees), scores, together),
+            EnsembleStep(
+                _TOGETHER, n_trees, trees.combined_caption(forest, errors, n_trees), scores, together
+            ),
         ]
         counter, steps = (
             tr("Tree {number} of {total}", number=n_trees, total=forest.n_rounds),
@@ -136,10 +138,10 @@ class ForestStory(EnsembleStory):
         pictures = [no_tree_yet("", draws)] * bool(draws) + [self._tree_picture(number, rest, rest[_TREE])]
         return self._frames(n_trees, counter, scenes), pictures
 
-    def _draw(self, sample: Bootstrap, draw: int) -> Scene:
+    def _draw(self, sample: Bootstrap, draw: int) -> EnsembleStep:
         training, so_far = self._forest.training, samples.first_draws(sample, draw + 1)
         tiles = sample_tiles(training, so_far, self._single_draws, self._single_draws[draw])
-        return Scene(
+        return EnsembleStep(
             _SAMPLE,
             0,
             samples.draw_caption(training, sample, draw),

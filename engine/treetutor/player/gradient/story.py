@@ -14,7 +14,7 @@ from treetutor.explain.regions import RegionGrid, attributes_by_importance
 from treetutor.explain.short_names import ROOM_IN_A_CELL, short_class
 from treetutor.player.ensembles.chapters import MadeChapter
 from treetutor.player.ensembles.curves import RoundsChart, RoundSeries
-from treetutor.player.ensembles.story import EnsembleStory, Scene, no_tree_yet
+from treetutor.player.ensembles.story import EnsembleStep, EnsembleStory, no_tree_yet
 from treetutor.player.gradient.plots import ResidualPlot
 from treetutor.player.panes import charts
 from treetutor.player.story import Picture
@@ -61,7 +61,7 @@ class GradientStory(EnsembleStory):
         if number == 0:
             return self._start()
         if number > len(model.trees):
-            ending = Scene(
+            ending = EnsembleStep(
                 None, model.n_rounds, gradient_ending(run), gradient_summary(run), self._final_plot()
             )
             return self._frames(number, tr("Finished"), [ending]), [self._last_picture(self.steps_of(number))]
@@ -84,7 +84,7 @@ class GradientStory(EnsembleStory):
             data = (after if is_done else before) + residuals + plot.remarks()
             caption, panel = gradient_caption(working, phase), gradient_section(working, phase)
             scenes.append(
-                Scene(
+                EnsembleStep(
                     phase + 1, working.n_before + is_done, caption, panel, data, phase == GradientPhase.LEAVES
                 )
             )
@@ -97,7 +97,7 @@ class GradientStory(EnsembleStory):
         plot = self._fit_plot(self._regions.axes[0], 0, self._few_rows, [estimates])
         level = plot.step_line(np.full(plot.grid.values.shape[1], estimates[0]))
         data = plot.figure(tr("The same prediction for every row"), level, plot.points()) + plot.remarks()
-        scene = Scene(0, 0, start_caption(run), start_section(run), data)
+        scene = EnsembleStep(0, 0, start_caption(run), start_section(run), data)
         value = f"F₀ = {run.figure(model.start[0])}" if model.trees_per_round == 1 else "F₀"
         picture = no_tree_yet(value, self.steps_of(0))
         return self._frames(0, tr("Start", context="noun"), [scene], shows_tree=False), [picture]

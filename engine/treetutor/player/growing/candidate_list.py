@@ -3,7 +3,7 @@
 from treetutor.data.schema import Schema
 from treetutor.explain.growing.candidates import narrow_figure, status_cell
 from treetutor.explain.growing.captions import brief_answer
-from treetutor.explain.growing.conventions import Convention, why_negative
+from treetutor.explain.growing.conventions import ConventionCommand, why_negative
 from treetutor.explain.growing.reasons import why_rejected
 from treetutor.explain.growing.terms import score_title
 from treetutor.explain.short_names import short_column
@@ -28,7 +28,7 @@ def candidate_list(glyphs: Glyphs, working: Working) -> str:
     rows = [_row(glyphs, working, one) for one in listed]
     negative = next((place for place, one in enumerate(listed) if one.penalty and one.gain < 0), None)
     if negative is not None:
-        command = f'data-command="{Convention.NO_PENALTY}"'
+        command = f'data-command="{ConventionCommand.NO_PENALTY}"'
         button = tagged("button", tr("Switch to ID3 with the gain ratio"), command)
         aside = tagged("aside", joined([tagged("span", why_negative(working)), button]))
         rows.insert(negative, f'<tr><td colspan="4">{aside.html}</td></tr>')

@@ -49,7 +49,7 @@ def impurity_view(pane: DataPane, working: Working) -> DataView:
     plot = pane.plot(working.node, working.rows, column)
     if totals.counts:
         left, bottom, right, top = pane.box(working.node, plot)
-        value = f"{IMPURITY_TITLES[working.tree.measure]} {format_number(totals.impurity)}"
+        value = f"{IMPURITY_TITLES[working.tree.criterion]} {format_number(totals.impurity)}"
         shapes = charts.rectangle(left, bottom, right, top, 'class="measured"') * (len(plot.columns) > 1)
         return plot.view(
             title, summary, plot.html(shapes, charts.label(value, left / 2 + right / 2, min(top, 92), "tag"))

@@ -96,7 +96,7 @@ class NodeFrames:
         if self._working.node or self._is_leaf:
             return ""
         if phase == NodePhase.ROWS:
-            name = IMPURITY_NAMES[self._working.tree.measure]
+            name = IMPURITY_NAMES[self._working.tree.criterion]
             return sentences(
                 rich("The tree starts as one node with all the rows."),
                 rich(

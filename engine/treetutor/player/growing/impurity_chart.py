@@ -102,7 +102,7 @@ def _as_bars(
 ) -> str:
     """Draw each branch as wide as its share and as high as its impurity, under the node's own."""
     highest = max(known.impurity, *(one.impurity for branch in totals for one in branch))
-    title = Attribute(str(IMPURITY_TITLES[working.tree.measure]), "number")
+    title = Attribute(str(IMPURITY_TITLES[working.tree.criterion]), "number")
     y = axis_of(title, 0.0, _HEADROOM * highest, _HEIGHT)
     widths = 100 / known.weight * np.array([[one.weight for one in branch] for branch in totals])
     rights, shapes, labels = widths.cumsum(axis=0), "", ""
@@ -130,7 +130,7 @@ def _share(totals: Totals, code: int) -> float:
 def _curve_axes(working: Working, code: int) -> tuple[Axis, Axis]:
     top = _impurity_at(working.replay.choices.criterion, 0.5)
     share = tr("Share of {name}", name=short_class(working.schema, code, 2 * _ROOM_FOR_A_NAME))
-    title = str(IMPURITY_TITLES[working.tree.measure])
+    title = str(IMPURITY_TITLES[working.tree.criterion])
     return Axis(share, 0, 1, _SHARE_TICKS), Axis(title, 0, _HEADROOM * top, ((0, "0"), (top, f"{top:g}")))
 
 

@@ -32,7 +32,7 @@ def preview(pane: DataPane, working: Working, candidate: Candidate) -> Preview:
     calculation = lines(
         heading(tr("Gain of {split}", split=split.name)),
         _unlike_the_books(working, candidate),
-        formulas.general_gain(working.tree.measure),
+        formulas.general_gain(working.tree.criterion),
         candidates.scoring(working, candidate, split),
         chart,
         candidates.search_note(working, candidate),
@@ -46,7 +46,7 @@ def preview(pane: DataPane, working: Working, candidate: Candidate) -> Preview:
     condition, gain = positions.condition(slots), slots.text(map(format_number, positions.gains))
     moved = lines(
         heading(rich("Gain of {split}", split=condition)),
-        formulas.general_gain(working.tree.measure),
+        formulas.general_gain(working.tree.criterion),
         _moved_gain(working, positions.splits, gain, slots),
         candidates.missing_values_note(working, split),
         chart,
@@ -78,7 +78,7 @@ def _unlike_the_books(working: Working, candidate: Candidate) -> RichText:
     """Say why C4.5's threshold is not a textbook's, with a button that gives the textbook's."""
     if not (reason := conventions.why_not_midpoint(working, candidate)):
         return NOTHING
-    button = tagged("button", tr("Use midpoints"), f'data-command="{conventions.Convention.MIDPOINT}"')
+    button = tagged("button", tr("Use midpoints"), f'data-command="{conventions.ConventionCommand.MIDPOINT}"')
     return tagged("aside", joined([tagged("span", reason), button]))
 
 

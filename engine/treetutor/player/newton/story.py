@@ -11,7 +11,7 @@ from treetutor.explain.gradient.sections import gradient_section
 from treetutor.explain.newton import node_text, rounds
 from treetutor.explain.newton.rounds import NewtonRoundWorking
 from treetutor.player.ensembles.chapters import MadeChapter
-from treetutor.player.ensembles.story import Scene, top_of
+from treetutor.player.ensembles.story import EnsembleStep, top_of
 from treetutor.player.gradient.story import GradientStory, attribute_to_plot
 from treetutor.player.newton.plots import NewtonPlots
 from treetutor.player.newton.tree_story import candidate_list
@@ -58,22 +58,22 @@ class NewtonStory(GradientStory):
         scores = node_text.split_section(root, best) if best else node_text.sums_section(root)
         gradients, remarks = before + plots.gradients(across, rows), fit.remarks()
         scenes = [
-            Scene(
+            EnsembleStep(
                 1,
                 n_done,
                 rounds.gradients_caption(working),
                 rounds.gradients_section(working),
                 gradients + remarks,
             ),
-            Scene(
+            EnsembleStep(
                 2,
                 n_done,
                 node_text.sums_caption(root),
                 node_text.sums_section(root),
                 plots.node(root, across),
             ),
-            Scene(3, n_done, search, scores, plots.node(root, across, best)),
-            Scene(
+            EnsembleStep(3, n_done, search, scores, plots.node(root, across, best)),
+            EnsembleStep(
                 4,
                 n_done,
                 rounds.tree_caption(working),
@@ -81,7 +81,7 @@ class NewtonStory(GradientStory):
                 gradients + remarks,
                 True,
             ),
-            Scene(
+            EnsembleStep(
                 5,
                 n_done,
                 rounds.leaves_caption(working),
@@ -89,7 +89,7 @@ class NewtonStory(GradientStory):
                 before + plots.values(across, rows, False) + remarks,
                 True,
             ),
-            Scene(
+            EnsembleStep(
                 6,
                 n_done + working.closes_round,
                 gradient_caption(working, GradientPhase.UPDATE),

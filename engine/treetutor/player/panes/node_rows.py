@@ -24,7 +24,7 @@ class Arrivals(NamedTuple):
     shares: Floats
 
 
-class NodeRows:
+class RoutedRows:
     """Sends some `rows` of a table down a tree, once. They need not be training rows."""
 
     def __init__(self, table: EncodedTable, tree: Tree, rows: Integers) -> None:

@@ -13,7 +13,7 @@ from treetutor.player.panes import charts
 from treetutor.player.panes.data_pane import DataPane, Plot
 from treetutor.player.panes.glyphs import Group
 from treetutor.player.panes.listing import MAX_ROWS_LISTED
-from treetutor.player.panes.node_rows import NodeRows
+from treetutor.player.panes.node_rows import RoutedRows
 from treetutor.player.panes.partition import tested_attribute
 from treetutor.player.story import DataView, Timeline
 from treetutor.text.markup import Part, heading, joined, tagged
@@ -28,7 +28,7 @@ class PredictionViews:
     ) -> None:
         self._path, self._tree, self._name = path, path.tree, name
         self._pane = DataPane(table, path.tree, timeline)
-        self._rows = NodeRows(table, path.tree, self._pane.rows.rows)
+        self._rows = RoutedRows(table, path.tree, self._pane.rows.rows)
 
     def opening(self) -> DataView:
         if self._pane.main_column(0) is None:

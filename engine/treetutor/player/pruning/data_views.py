@@ -9,7 +9,7 @@ from treetutor.explain.regions import find_regions
 from treetutor.explain.scores import ROLE_TITLES
 from treetutor.player.panes import charts
 from treetutor.player.panes.data_pane import DataPane, Plot
-from treetutor.player.panes.node_rows import NodeRows
+from treetutor.player.panes.node_rows import RoutedRows
 from treetutor.player.panes.partition import MAX_CELLS, tested_attribute
 from treetutor.player.panes.treemap import Treemap
 from treetutor.player.pruning.step_index import PruningStepIndex
@@ -111,8 +111,8 @@ class PruningViews:
         )
 
     @cached_property
-    def _all_rows(self) -> NodeRows:
-        return NodeRows(self._table, self._tree, self._pane.rows.rows)
+    def _all_rows(self) -> RoutedRows:
+        return RoutedRows(self._table, self._tree, self._pane.rows.rows)
 
     def _key(self) -> str:
         entries = {"filled": str(ROLE_TITLES[Role.TRAINING])}
@@ -182,9 +182,9 @@ class PruningViews:
         return Treemap(tree, {*heaviest, *self._picture.parents}, self._timeline, self._pane.colour_of)
 
     @cached_property
-    def _judges(self) -> dict[Role, NodeRows]:
+    def _judges(self) -> dict[Role, RoutedRows]:
         roles = {Role.TRAINING, self._role} - {Role.TEST}
-        return {role: NodeRows(self._table, self._tree, self._rows_in(role)) for role in roles}
+        return {role: RoutedRows(self._table, self._tree, self._rows_in(role)) for role in roles}
 
     def _rows_by_leaf(self, step: int, node: int) -> DataView:
         """Show the rows that this decision is made on, in the leaves that they reach."""

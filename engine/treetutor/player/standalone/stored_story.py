@@ -110,7 +110,7 @@ class _NodeByNode(ChapterStory):
         parts = []
         if totals.weight and totals.counts:
             parts += [heading(tr("Rows at this node")), paragraph(class_breakdown(tree, totals))]
-            parts += [general_impurity(tree.measure), impurity_formula(tree, totals)]
+            parts += [general_impurity(tree.criterion), impurity_formula(tree, totals)]
         if self._replay and not tree.is_leaf(node) and (working := Working(self._replay, node)).uses_winner:
             gains = candidates_table(working, with_thresholds=False)
             parts += [heading(tr("Candidate splits")), gains, selection_note(working)]

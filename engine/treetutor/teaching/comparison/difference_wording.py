@@ -55,7 +55,7 @@ class ComparedTree(NamedTuple):
 
     @property
     def ranking(self) -> Message:
-        return _RANKINGS["gain_ratio" if self.working.uses_ratio else self.working.tree.measure]
+        return _RANKINGS["gain_ratio" if self.working.uses_ratio else self.working.tree.criterion]
 
 
 def difference_caption(first: ComparedTree, second: ComparedTree) -> RichText:
@@ -127,7 +127,7 @@ def what_differs(first: ComparedTree, second: ComparedTree, n_agreed: int) -> Ri
     if first.is_leaf or second.is_leaf or by_hand:
         return sentences(*said)
     # The ratio chooses among attributes. An attribute's own threshold is always chosen by gain.
-    bears_on_it = first.tested != second.tested or tree.measure != second.working.tree.measure
+    bears_on_it = first.tested != second.tested or tree.criterion != second.working.tree.criterion
     if bears_on_it and first.ranking != second.ranking:
         said += [side.ranking.tr(model=side.name) for side in sides]
     has_category = any(side.working.schema.attributes[side.tested].is_category for side in sides)
@@ -223,7 +223,7 @@ def _view_of_another_split(side: ComparedTree, other: ComparedTree) -> RichText:
     compared = rich(
         "The weighted {impurity} is {own_value} for this split, and **{value}** for the split in {other} "
         "({branch}).",
-        impurity=IMPURITY_NAMES[working.tree.measure],
+        impurity=IMPURITY_NAMES[working.tree.criterion],
         own_value=own_value,
         value=value,
         other=other.name,

@@ -79,7 +79,7 @@ def contents(tree: Tree, totals: Totals) -> RichText:
 
 def impurity_question(working: Working, where: Conditions = (), whole: Working | None = None) -> Question:
     """Ask for the impurity of the rows that meet `where`. Below the root, `whole` is the root's working."""
-    tree, totals, criterion = working.tree, working.totals, working.tree.measure
+    tree, totals, criterion = working.tree, working.totals, working.tree.criterion
     rows, rows_key = rows_with(where), make_key("node.rows" if where else "node.all-rows", where)
     first, counts = COUNT_CLASSES.rich(), contents(tree, totals)
     if tree.schema.is_regression:
@@ -110,7 +110,7 @@ def gain_question(
     at_root = whole.split(index) if is_category else whole.split_at(index, candidate.threshold)
     return replace(
         question,
-        key=make_key("node.gain-below", make_key(f"score.{working.tree.measure}"), name, where),
+        key=make_key("node.gain-below", make_key(f"score.{working.tree.criterion}"), name, where),
         label=tr("Gain of {split} for {rows}", split=name, rows=rows_with(where)),
         prompt=sentences(rich("Use only {rows}.", rows=rows_with(where)), question.prompt),
         slips=(*question.slips, *slips.gain_slips_below_root(split, at_root)),
@@ -128,7 +128,7 @@ def score_prompt(score: Message, split: RichText) -> RichText:
 
 def split_question(working: Working, split: Split, gain: float, name: str, worked: RichText) -> Question:
     """Ask for the gain of any split, whether or not it is its attribute's best."""
-    criterion = working.tree.measure
+    criterion = working.tree.criterion
     coarse = slips.reduction_by(lambda totals: round(totals.impurity, 2), split)
     return Question(
         make_key("node.gain", make_key(f"score.{criterion}"), name),
@@ -166,7 +166,7 @@ def listing(parts: Sequence[Part]) -> RichText:
 
 
 def gain_hints(working: Working, split: Split) -> tuple[RichText, ...]:
-    tree, name = working.tree, IMPURITY_NAMES[working.tree.measure]
+    tree, name = working.tree, IMPURITY_NAMES[working.tree.criterion]
     filled = [
         (str(way), one) for way, one in zip(split.conditions, split.branches, strict=True) if one.weight
     ]

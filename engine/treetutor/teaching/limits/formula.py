@@ -23,7 +23,7 @@ class Formula:
     label: str
     terms: tuple[Rule, ...]
     others: tuple[Rule, ...]
-    has_gaps: bool
+    has_missing_values: bool
 
     @property
     def conclusion(self) -> RichText:
@@ -65,7 +65,7 @@ class Formula:
                     "branches."
                 )
             )
-            if self.has_gaps
+            if self.has_missing_values
             else NOTHING,
         )
 
@@ -86,7 +86,7 @@ def formula_of(table: EncodedTable, depth: int, label: str) -> Formula:
     rules = rules_of(tree)
     terms = tuple(rule for rule in rules if rule.prediction == label)
     others = tuple(rule for rule in rules if rule.prediction != label)
-    return Formula(tree, label, terms, others, table.has_gaps)
+    return Formula(tree, label, terms, others, table.has_missing_values)
 
 
 def _conjunction(rule: Rule) -> str:

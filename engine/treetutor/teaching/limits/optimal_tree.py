@@ -52,7 +52,7 @@ def _require_searchable(table: EncodedTable, depth: int) -> None:
         raise UnsuitableTableError(tr("Exact search needs a depth from 0 to {maximum}.", maximum=MOST_DEPTH))
     _require_at_most(MOST_ROWS, table.n_rows, Message("{n:,} rows"))
     _require_at_most(MOST_CLASSES, len(table.schema.classes), Message("{n:,} classes"))
-    if table.has_gaps or (table.weights != 1).any():
+    if table.has_missing_values or (table.weights != 1).any():
         raise UnsuitableTableError(tr("Exact search needs a table without missing values or row weights."))
     n_tests = sum(
         len(attribute.levels) - 1 if attribute.is_category else len(np.unique(column)) - 1

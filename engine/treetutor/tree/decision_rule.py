@@ -11,7 +11,7 @@ from treetutor.jit.compiling import jitable
 TIE_TOLERANCE = 1e-9
 
 
-class Deciding(NamedTuple):
+class DecisionRule(NamedTuple):
     """How class shares become a class. `favourite` wins any tie that it is in; otherwise the first does."""
 
     favourite: int = 0
@@ -22,7 +22,7 @@ class Deciding(NamedTuple):
         return bool(self.costs.size)
 
     @property
-    def without_favourite(self) -> "Deciding":
+    def without_favourite(self) -> "DecisionRule":
         return self._replace(favourite=0)
 
     def best_classes(self, shares: Floats) -> Flags:
@@ -38,15 +38,15 @@ class Deciding(NamedTuple):
 
 
 @jitable
-def class_of(deciding: Deciding, shares: Floats) -> int:
+def class_of(decision_rule: DecisionRule, shares: Floats) -> int:
     """One row of `Deciding.classes_of`, for compiled code."""
     best, score_to_beat = (
-        deciding.favourite,
-        class_score(deciding, shares, deciding.favourite) + TIE_TOLERANCE,
+        decision_rule.favourite,
+        class_score(decision_rule, shares, decision_rule.favourite) + TIE_TOLERANCE,
     )
     for candidate in range(len(shares)):
-        if class_score(deciding, shares, candidate) > score_to_beat:
-            best, score_to_beat = candidate, class_score(deciding, shares, candidate) + TIE_TOLERANCE
+        if class_score(decision_rule, shares, candidate) > score_to_beat:
+            best, score_to_beat = candidate, class_score(decision_rule, shares, candidate) + TIE_TOLERANCE
     return best
 
 
@@ -61,11 +61,11 @@ def majority(tally: Floats) -> int:
 
 
 @jitable
-def class_score(deciding: Deciding, shares: Floats, predicted: int) -> float:
+def class_score(decision_rule: DecisionRule, shares: Floats, predicted: int) -> float:
     """How good it is to predict a class: its share or, under costs, minus its expected cost."""
-    if len(deciding.costs) == 0:
+    if len(decision_rule.costs) == 0:
         return float(shares[predicted])
     cost = 0.0
     for actual in range(len(shares)):
-        cost += shares[actual] * deciding.costs[actual, predicted]
+        cost += shares[actual] * decision_rule.costs[actual, predicted]
     return -cost
