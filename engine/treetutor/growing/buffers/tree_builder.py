@@ -21,6 +21,7 @@ from treetutor.splitting.surrogates import (
     needs_surrogates,
 )
 from treetutor.splitting.thresholds import place_threshold
+from treetutor.text.messages import tr
 from treetutor.tree.arrays import NODE, NONE, TEST, MissingPolicy, Record, Stop, TreeArrays, record_type
 
 # Attributes with hundreds of values multiply empty branches; this keeps a tree under about 1 GB.
@@ -105,7 +106,7 @@ def with_capacity_to_split(builder: TreeBuilder, training: Training, n_branches:
     tree, (n_nodes, n_tests, n_levels) = builder.tree, lengths_after_split(builder, training, n_branches)
     if n_nodes * (tree.nodes.itemsize + 8 * training.n_slots) + 4 * n_levels > MOST_TREE_BYTES:
         raise TreeTooLargeError(
-            "This tree would not fit in memory. Limit its depth, or set aside attributes with many values."
+            tr("This tree would not fit in memory. Limit its depth, or leave out many-valued attributes.")
         )
     times = 4 if n_nodes < _FEW_NODES else 2
     larger = with_lengths(tree, times * n_nodes, times * n_tests, times * n_levels)
