@@ -59,7 +59,7 @@ def test_names_and_values_appear_as_typed_on_both_pages(visit):
     expect(page.locator("[data-testid=stCode]")).to_contain_text("<b>,$x$,[x](y)")
     for text in ("<b>", "=1+1", "**z**", "C:\\", ":red[r]"):
         expect(page.locator(".still")).to_contain_text(text)
-    expect(page.locator(".js-plotly-plot")).to_contain_text("Rows in each class of [x](y)")
+    expect(page.locator(".js-plotly-plot")).to_contain_text("Rows in each class of “[x](y)”")
     visitor.click("Download", "tab")
     assert "'=1+1" in visitor.download("Table as CSV").decode("utf-8-sig")
 
