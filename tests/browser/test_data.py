@@ -69,7 +69,7 @@ def test_names_and_values_appear_as_typed_on_both_pages(visit):
     visitor.click("Next")
     expect(visitor.caption).to_have_text("<b> is =1+1, so the row takes the branch <b> = =1+1.")
     visitor.click("Last")
-    expect(visitor.caption).to_contain_text("predicts [x](y) = C:\\,")
+    expect(visitor.caption).to_contain_text("predicts [x](y) = C:\\.")
     expect(visitor.panel).to_contain_text("P(:red[r])")
     assert page.locator('.katex, a[href="y"], a[href="m"]').count() == 0
 

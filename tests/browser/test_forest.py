@@ -18,15 +18,17 @@ def test_a_sample_is_drawn_and_its_tree_opens_with_a_way_back(visit):
 
     visitor.click("Trees", "tab")
     visitor.page.locator(".st-key-thumbnails").get_by_role("button").nth(2).click()
-    expect(visitor.caption).to_contain_text("start at the root")
+    # The old player stays on the page until the run that draws the new one has ended.
+    expect(visitor.caption).to_contain_text(["start at the root"])
     visitor.settle()
     expect(visitor.caption).to_be_in_viewport()
     assert visitor.page.locator(".player").count() == 1
     assert "forest_tree=3" in visitor.page.url
 
     visitor.page.get_by_role("button", name="Back to the ensemble").click()
-    expect(visitor.caption).to_contain_text("averages the class probabilities of 3 trees")
+    expect(visitor.caption).to_contain_text(["averages the class probabilities of 3 trees"])
     visitor.settle()
+    assert visitor.page.locator(".player").count() == 1
     assert "forest_tree=" not in visitor.page.url
 
 
