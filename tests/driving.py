@@ -102,8 +102,8 @@ class Visitor:
         self.page.get_by_role("option", name=option).first.click()
         self.settle()
 
-    def upload(self, name, content):
-        uploader = self.page.locator("input[type=file]")
+    def upload(self, name, content, within="body"):
+        uploader = self.page.locator(f"{within} input[type=file]")
         if not uploader.count():
             self.page.get_by_role("button", name="Upload your own table").first.click()
         with self.page.expect_response(lambda response: "upload_file" in response.url):

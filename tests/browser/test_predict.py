@@ -16,7 +16,8 @@ def test_a_filled_in_row_is_stepped_down_and_its_link_reopens_it(visit):
 
 def test_a_second_file_outlives_the_page_and_a_reload_and_stays_private(visit):
     visitor = visit("/predict")
-    visitor.upload("days.csv", NEW_DAYS)
+    expect(visitor.page.get_by_text("Upload rows to predict")).to_be_visible()
+    visitor.upload("days.csv", NEW_DAYS, within="[data-testid=stMain]")
     visitor.go_to("Data")
     expect(visitor.page.locator(".still")).to_be_visible()
     visitor.go_to("Predict")
