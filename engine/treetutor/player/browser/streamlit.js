@@ -26,6 +26,8 @@ class StreamlitHost {
   }
 
   send(command) {
+    // Or a command that changes the story would reopen it at the step reported before.
+    if (this.resting) this.report();
     this.setTriggerValue("command", command);
   }
 
