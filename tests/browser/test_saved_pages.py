@@ -95,7 +95,7 @@ def test_share_offers_the_page_with_its_rows_and_without(visit, open_file, tmp_p
 def test_the_saved_course_follows_its_text_and_marks_answers(open_file, tmp_path):
     assert main(["course", "--out", str(tmp_path)]) == 0
     page = open_file(tmp_path / "index.html")
-    assert len(list(tmp_path.glob("lesson-*.html"))) == page.locator(".cards img").count() == 12
+    assert len(list(tmp_path.glob("lesson-*.html"))) == page.locator(".cards img").count() == 13
     page.get_by_text("ID3: choose").click()
     player = page.frame_locator("iframe")
     page.get_by_role("heading", name="Before the split").evaluate("heading => heading.scrollIntoView()")
