@@ -21,7 +21,7 @@ from treetutor_app.state.carry_over import carry_over
 from treetutor_app.state.language import choose_language
 from treetutor_app.views.lessons.banner import lesson_banner
 from treetutor_app.views.lessons.course.place import note_arrival
-from treetutor_app.widgets.language_menu import language_menu
+from treetutor_app.widgets.language_menu import language_menu, translation_notice
 from treetutor_app.widgets.page_scripts import page_scripts
 from treetutor_app.widgets.player.presenting import presenter
 
@@ -67,6 +67,7 @@ def main() -> None:
     page_scripts()
     lesson_banner(path)
     page.run()
+    translation_notice()
     link.publish()
 
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from treetutor.text.language import PSEUDO, current_language, languages
+from treetutor.text.language import ENGLISH, PSEUDO, current_language, languages
 from treetutor.text.messages import tr
 from treetutor_app.state import link
 
@@ -23,6 +23,18 @@ def language_menu() -> None:
     }
     menu = st.components.v2.component("language", js=_SCRIPT, isolate_styles=False)
     menu(key="language-script", data=data)
+
+
+def translation_notice() -> None:
+    """Say, beneath a translated page, who wrote the translation and how to correct it."""
+    if (code := current_language()) not in (ENGLISH, PSEUDO):
+        st.caption(
+            tr(
+                "This translation was written by a language model, and no person has reviewed it. "
+                "To correct it, edit `{file}`.",
+                file=f"treetutor/text/locales/{code}.po",
+            )
+        )
 
 
 def _own_name(code: str) -> str:
