@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import pytest
+from playwright.sync_api import expect
 
 from treetutor.data.encoded import encode
 from treetutor.drawing.svg import tree_svg
@@ -17,6 +18,10 @@ FAULTS = Path(__file__).with_name("tree_faults.js").read_text()
 def faults_at(visitor, step):
     visitor.page.get_by_role("slider", name="Step").fill(str(step))
     visitor.page.wait_for_selector(f'.player[data-at="{step}"]:not(.waiting)')
+    # A phone has room for one pane, and some steps open on the rows.
+    if visitor.page.locator(".player.narrow").count():
+        visitor.page.locator('.player button[data-pane="tree"]').click()
+        expect(visitor.page.locator(".player .tree .card").filter(visible=True).first).to_be_visible()
     return visitor.page.locator(".player .tree").evaluate(FAULTS)
 
 
