@@ -31,7 +31,7 @@ def translation_notice() -> None:
         st.caption(
             tr(
                 "This translation was written by a language model, and no person has reviewed it. "
-                "To correct it, edit `{file}`.",
+                "To correct it, edit {file}.",
                 file=f"treetutor/text/locales/{code}.po",
             )
         )
