@@ -4,7 +4,7 @@ import itertools
 import threading
 import time
 import uuid
-from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cached_property
 from types import SimpleNamespace
 
@@ -255,7 +255,7 @@ def test_work_begun_on_other_threads_is_abandoned_with_its_reader(monkeypatch):
             for _ in range(100 * PATIENCE):
                 checkpoint()
                 time.sleep(0.01)
-        except CancelledError:
+        except BaseException:  # not an Exception, which numba would take for a fault in a kernel
             ends.append(number)
 
     def abandon():
