@@ -39,7 +39,7 @@ class AdaBoostPrediction(PredictionWorking[AdaBoost]):
             effect = rich("The weighted median so far is **{median}**.", median=median)
         else:
             effect = rich(
-                "The trees' weights for this class now add up to **{own}** out of {whole}.",
+                "So far, this class has **{own}** of the trees' total weight of {whole}.",
                 **self.vote_so_far(number),
             )
         return sentences(self.says(number), tr("Its weight is α = {alpha}.", alpha=alpha), effect)

@@ -71,7 +71,7 @@ def groups_caption(working: Working) -> RichText:
             return sentences(apart, tr("No merge is allowed."))
         return sentences(
             apart,
-            rich("Merging any of them into one branch would lower the gain ratio, **{score}**.", score=score),
+            rich("Their gain ratio is **{score}**. Merging any into one branch would lower it.", score=score),
         )
     return sentences(
         rich(

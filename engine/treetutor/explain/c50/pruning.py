@@ -26,8 +26,8 @@ _MAX_MOVES_LISTED = 8
 def budget_caption(decision: PruningDecision, purchase: GlobalPruningStep) -> RichText:
     """Write the caption that compares a pruning's extra errors with global pruning's budget."""
     return rich(
-        "C5.0 now allows itself at most **{budget}** more training errors. Pruning the {attribute} subtree "
-        "would remove {leaves}, and increase the errors by **{errors}**.",
+        "C5.0 accepts a few more training errors for a smaller tree. The limit is now **{budget}** more. "
+        "Pruning the {attribute} subtree would remove {leaves}, and increase the errors by **{errors}**.",
         budget=format_number(purchase.left),
         attribute=decision.attribute,
         errors=round(purchase.offer.extra, 9),

@@ -238,11 +238,11 @@ def _by_alpha(numbers: WeakestLink, is_kept: bool) -> str:
     own, limit = format_distinct(strength, alpha)
     if is_kept:
         return tr(
-            "Each of its extra leaves saves g = {g} and costs only α = {alpha}, so pruning ends.",
+            "Each extra leaf lowers the loss by g = {g} and costs only α = {alpha}, so pruning ends.",
             g=own,
             alpha=limit,
         )
-    return tr("Each of its extra leaves costs α = {alpha} and saves only g = {g}.", g=own, alpha=limit)
+    return tr("Each extra leaf costs α = {alpha} and lowers the loss by only g = {g}.", g=own, alpha=limit)
 
 
 def method_title(learned: Learned) -> str:
