@@ -12,7 +12,7 @@ def test_values_are_merged_and_the_budget_is_spent(visit):
     visitor = visit("/prune?data=german-credit&algorithm=c50&prune_step=last")
     expect(visitor.caption).to_contain_text("C5.0 simplifies the tree")
     visitor.press("ArrowLeft", 3)
-    expect(visitor.caption).to_contain_text("C5.0 accepts a few more training errors")
+    expect(visitor.caption).to_contain_text("C5.0 prunes only if that increase is at most")
     expect(visitor.panel).to_contain_text("Budget: the standard error")
 
 

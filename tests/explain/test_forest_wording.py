@@ -18,7 +18,7 @@ def test_fourteen_rows_give_the_published_shares():
     assert "1 − 1/e = 63.2%" in working
     assert f"{distinct}/14 = {100 * distinct / 14:.1f}%" in working
     assert (
-        f"contains {distinct} of the 14 training rows. {14 - distinct} rows were never drawn"
+        f"contains {distinct} different rows of the 14 training rows. {14 - distinct} rows were never drawn"
         in sample_caption(sample, 0).text
     )
 

@@ -26,8 +26,8 @@ _MAX_MOVES_LISTED = 8
 def budget_caption(decision: PruningDecision, purchase: GlobalPruningStep) -> RichText:
     """Write the caption that compares a pruning's extra errors with global pruning's budget."""
     return rich(
-        "C5.0 accepts a few more training errors for a smaller tree. The limit is now **{budget}** more. "
-        "Pruning the {attribute} subtree would remove {leaves}, and increase the errors by **{errors}**.",
+        "Pruning the {attribute} subtree would remove {leaves}, but increase the training errors by "
+        "**{errors}**. C5.0 prunes only if that increase is at most **{budget}**.",
         budget=format_number(purchase.left),
         attribute=decision.attribute,
         errors=round(purchase.offer.extra, 9),
@@ -56,7 +56,7 @@ def why_global_pruning(decision: PruningDecision, purchase: GlobalPruningStep) -
             budget=left,
         )
     return tr(
-        "Every subtree would add more errors than the budget of {budget}, so global pruning ends.",
+        "Pruning any subtree would add more errors than the {budget} allowed, so pruning ends.",
         budget=left,
     )
 

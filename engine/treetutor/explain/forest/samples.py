@@ -76,7 +76,7 @@ def sample_caption(sample: Bootstrap, number: int) -> RichText:
         )
     return sentences(
         rich(
-            "The bootstrap sample of tree {number} contains **{n}** of the {rows}.",
+            "The bootstrap sample of tree {number} contains **{n}** different rows of the {rows}.",
             number=number + 1,
             n=sample.n_available - n_out,
             rows=rows,

@@ -162,7 +162,8 @@ def combined_caption(forest: Forest, errors: ForestErrors, n_trees: int) -> Rich
     name, found = tr("RMSE") if schema.is_regression else tr("error rate"), NO_TEST_ROWS.rich()
     if errors.test is not None:
         found = rich(
-            "Its {error} on {rows} is **{value}**, compared with {alone} for a single tree.",
+            "Its {error} on {rows} is **{value}**. "
+            "An ordinary tree, grown on all training rows, has {alone}.",
             error=name,
             rows=row_count(errors.test.n_rows, Role.TEST),
             value=format_error(schema, errors.test.of_forest[at]),

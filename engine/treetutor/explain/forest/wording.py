@@ -45,7 +45,8 @@ class ForestPrediction(PredictionWorking[Forest]):
             effect = sentences(
                 tr("Its probability is {value}.", value=format_number(float(part.added[int(part.answer)]))),
                 rich(
-                    "The probabilities for this class now add up to **{own}** out of {whole}.",
+                    "Over the trees so far, this class's probabilities add up to **{own}** "
+                    "of a possible {whole}.",
                     **self.vote_so_far(number),
                 ),
             )
