@@ -11,7 +11,8 @@ CORRECT_OPTIONS_IN_0_3 = "011202121211021010011111"
 
 
 def test_the_questions_keep_the_keys_and_correct_options_that_release_0_3_gave_them():
-    questions = [one for entry in load_course().entries.values() for one in entry.lesson.questions]
+    released = (entry for name, entry in load_course().entries.items() if name != "newton-boosting")
+    questions = [one for entry in released for one in entry.lesson.questions]
     assert [name_of(one) for one in questions] == KEYS_IN_0_3.split()
     correct = (place for one in questions for place, option in enumerate(one.options) if option.right)
     assert "".join(map(str, correct)) == CORRECT_OPTIONS_IN_0_3
