@@ -36,7 +36,7 @@ def test_every_step_has_words_of_its_own_algorithm(options, classes):
     growing = captions(GrowthStory("key", grown, final, False, False))
     assert ("values of c" in growing) == learned.settings.subsets
     pruning = captions(TidyingStory("key", learned))
-    assert ("more training errors" in pruning) == (not learned.settings.costs)
+    assert ("C5.0 prunes only if that increase" in pruning) == (not learned.settings.costs)
     assert "C5.0 simplifies the tree" in pruning
 
 
