@@ -13,7 +13,7 @@ from treetutor.text.messages import tr
 Key = TypeVar("Key")
 
 TREE_SCRIPTS = ("camera.js", "tree_layout.js", "tree_cards.js", "tree_overview.js", "tree_view.js")
-# These need no server. A host, such as streamlit.js, makes a Player and loads chunks into it.
+# These need no server. A host, such as hosts/streamlit.js, makes a Player and loads chunks into it.
 PLAYER_SCRIPTS = (
     *TREE_SCRIPTS,
     "stage.js",

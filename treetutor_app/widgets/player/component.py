@@ -78,7 +78,7 @@ def mount_player(
         name_in_language("player"),
         html=browser_html("player.html"),
         css=browser_source(*PLAYER_STYLES),
-        js=browser_source(*PLAYER_SCRIPTS, "streamlit.js"),
+        js=browser_source(*PLAYER_SCRIPTS, "hosts/streamlit.js"),
     )
     result = player(
         key=key,

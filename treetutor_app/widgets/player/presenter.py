@@ -46,9 +46,9 @@ class PresenterBar(NamedTuple):
 def mount_presenter(bar: PresenterBar, on_command: Callable[[str], None]) -> None:
     presenter = st.components.v2.component(
         name_in_language("presenter"),
-        html=browser_html("presenter.html"),
-        css=browser_source("presenter.css"),
-        js=browser_source("keys.js", "presenter.js"),
+        html=browser_html("hosts/presenter.html"),
+        css=browser_source("hosts/presenter.css"),
+        js=browser_source("hosts/keys.js", "hosts/presenter.js"),
     )
     presenter(key="presenter", data=bar._asdict(), on_order_change=partial(_forward, "presenter", on_command))
 

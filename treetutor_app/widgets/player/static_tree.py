@@ -12,7 +12,10 @@ from treetutor.text.messages import tr
 from treetutor.tree.tree import Tree
 from treetutor_app.server.caches import digest, shared
 
-_STYLE, _SCRIPT = browser_source("tree.css", "still.css"), browser_source(*TREE_SCRIPTS, "still.js")
+_STYLE, _SCRIPT = (
+    browser_source("tree.css", "hosts/still.css"),
+    browser_source(*TREE_SCRIPTS, "hosts/still.js"),
+)
 # A page may have several still pictures.
 _MAX_NODES_SENT_WHOLE = 400
 

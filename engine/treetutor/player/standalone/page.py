@@ -32,8 +32,8 @@ def player_page(
     `styles` and `script` adapt the player.
     """
     code = {
-        "styles": browser_source(*PLAYER_STYLES, "standalone.css") + styles,
-        "scripts": browser_source(*PLAYER_SCRIPTS) + script + browser_source("standalone.js"),
+        "styles": browser_source(*PLAYER_STYLES, "hosts/standalone.css") + styles,
+        "scripts": browser_source(*PLAYER_SCRIPTS) + script + browser_source("hosts/standalone.js"),
     }
     steps, packed = _within_limits(story, starts, code)
     if len(steps) < len(story):
@@ -43,7 +43,7 @@ def player_page(
             total=len(story),
         )
         note = sentences(note, left_out).text
-    template: jinja2.Template = jinja2.Template(browser_source("standalone.html"), autoescape=True)
+    template: jinja2.Template = jinja2.Template(browser_source("hosts/standalone.html"), autoescape=True)
     return template.render(
         language=current_language(),
         player=browser_html("player.html"),
