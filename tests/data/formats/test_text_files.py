@@ -88,6 +88,28 @@ def test_headings_over_any_number_of_numeric_rows(encoding, header, rows):
     assert list(read_table(text.encode(encoding)).frame.columns) == header
 
 
+@pytest.mark.parametrize(
+    ("encoding", "cell"),
+    [
+        ("cp949", "학생{number}"),
+        ("cp949", "{number}학년"),
+        ("cp949", "서울 {letter}"),
+        ("cp932", "学生{number}"),
+        ("cp932", "クラス{letter}"),
+        ("gb18030", "学生{number}"),
+        ("big5", "學生{number}"),
+        ("cp1252", "Größe {number}"),
+        ("cp1251", "класс {number}"),
+    ],
+)
+def test_one_word_that_recurs_beside_numbers_or_letters(encoding, cell):
+    cells = [cell.format(number=row, letter=chr(ord("A") + row)) for row in range(20)]
+    text = delimited(
+        [["name", "score", "passed"], *([one, row % 7, row % 2] for row, one in enumerate(cells))]
+    )
+    assert read_table(text.encode(encoding)).frame["name"].tolist() == cells
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "cp949"])
 def test_korean_that_comes_late_in_a_long_file(encoding):
     text = "city,plan\n" + "Paris,go\nRome,stay\n" * 20_000 + "서울,간다\n부산,안 간다\n" * 5

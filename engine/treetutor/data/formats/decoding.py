@@ -17,14 +17,16 @@ _BLOCK = 1024
 _SAMPLE_BYTES = 200_000
 # None of the encodings uses these bytes within a character, except UTF-16.
 _BETWEEN_CELLS = re.compile(rb'[,;\t\r\n"]+')
+_ASCII = bytes(range(128))
 
 
 def _words(window: bytes, is_cut: bool) -> bytes:
-    """Each different cell that is not ASCII. Rows of numbers and repeated labels mislead chardet."""
+    """One cell for each word that is not ASCII. Numbers and repeats, as in 1학년 and 2학년, mislead chardet."""
     if window.isascii() or b"\0" in window:
         return window
     cells = _BETWEEN_CELLS.split(window)[: -1 if is_cut else None]
-    return b" ".join(cell for cell in dict.fromkeys(cells) if not cell.isascii()) or window
+    words = {cell.translate(None, _ASCII): cell for cell in cells if not cell.isascii()}
+    return b" ".join(words.values()) or window
 
 
 def detect_encoding(content: bytes, as_in_0_3: bool = False) -> str:
