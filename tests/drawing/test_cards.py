@@ -4,7 +4,7 @@ import pandas as pd
 
 from treetutor.data.encoded import encode
 from treetutor.drawing.cards import Cards, Detail, Trial, TrialMarkup, tree_cards, trial_cards
-from treetutor.drawing.insets import class_strip
+from treetutor.drawing.insets import class_bar, class_dots, width_of_dots
 from treetutor.drawing.palette import class_styles
 from treetutor.growing.grower import grow
 from treetutor.growing.settings import Settings
@@ -42,9 +42,9 @@ def test_a_long_group_of_values_says_how_many_it_holds():
 
 def test_few_whole_rows_are_dots_and_others_a_bar():
     styles = class_styles(grown("playtennis").schema)
-    assert class_strip([9, 5], styles, 126).count("M") == 14
-    assert class_strip([90, 50], styles, 126).count("M") == 2
-    assert class_strip([2.5, 3], styles, 126).count("M") == 2
+    assert class_dots([9, 5], styles, width_of_dots([9, 5], 126)).count("M") == 14
+    assert width_of_dots([90, 50], 126) == width_of_dots([2.5, 3], 126) == 0
+    assert class_bar([90, 50], styles, 126).count("M") == 2
 
 
 def test_a_node_whose_children_are_left_out_is_marked():

@@ -2,12 +2,16 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from treetutor.data.options import ReadOptions
+from treetutor.text.messages import Message, tr
 
 if TYPE_CHECKING:
     from treetutor.data.table import Layout
+
+DAMAGED_FILE = Message("This file is damaged or incomplete. Download it or save it again.")
 
 
 class Caution(str):
@@ -28,6 +32,14 @@ class AmbiguousTableError(TableError):
     def __init__(self, message: str, choices: Mapping[str, ReadOptions] | None = None) -> None:
         super().__init__(message)
         self.choices = dict(choices or {})
+
+
+def cannot_open(path: Path, error: OSError) -> str:
+    return tr(
+        "Cannot open {file}: {reason}. Check the name and folder.",
+        file=f"“{path}”",
+        reason=str(error.strerror),
+    )
 
 
 @contextmanager

@@ -5,7 +5,7 @@ Exported Python code carries a copy of this module's source, so it may use only 
 
 import re
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from decimal import Decimal
 
 NUMBER = re.compile(r"[+-]?[0-9]+([.,][0-9]+)?")
@@ -31,6 +31,10 @@ def normalise_text_width(text: str) -> str:
 def normalised_text(text: str) -> str:
     """The same for texts that differ only in spacing, width or composition."""
     return " ".join(unicodedata.normalize("NFC", normalise_text_width(_INVISIBLE.sub("", text))).split())
+
+
+def all_numbers(labels: Iterable[str]) -> bool:
+    return all(NUMBER.fullmatch(normalised_text(label)) for label in labels)
 
 
 def number_label(text: str) -> str:
@@ -59,7 +63,7 @@ def label_finder(labels: Sequence[str], merge: bool) -> Callable[[str], str | No
     Programs rewrite what they take for a number or a truth value, so 501 means 00501, and 1 means TRUE.
     """
     exact = set(labels)
-    numeric = all(NUMBER.fullmatch(normalised_text(label)) for label in labels)
+    numeric = all_numbers(labels)
     alike = {label_key(label, merge, numeric): label for label in reversed(labels)}
     equal: dict[Decimal | None, str | None] = {None: None}
     for label in labels:

@@ -16,14 +16,6 @@ STRIP_HEIGHT, CHART_HEIGHT = 14, 60
 _SMALLEST_PITCH, _LARGEST_PITCH, _BINS, _BAR_AREA = 7, 10, 20, 40
 
 
-def class_strip(tally: Sequence[float], styles: list[ClassStyle], width: float) -> str:
-    """Draw a marker for each row if they are few, or else a bar: centred on x = 0, from y = 0 to 10."""
-    if not styles or not sum(tally):
-        return ""
-    dots = width_of_dots(tally, width)
-    return class_dots(tally, styles, dots) if dots else class_bar(tally, styles, width)
-
-
 def width_of_dots(tally: Sequence[float], room: float) -> float:
     """Return the width that a marker for each row takes, or 0 if the rows are too many or not whole."""
     n_rows = sum(tally)

@@ -175,12 +175,11 @@ class RegionPlot:
             return self._levels(regions.outputs[..., 0], 64), np.column_stack(
                 [colour_ramp(64), np.full(64, 130)]
             )
-        n_classes, n_levels = len(schema.classes), 256 // len(COLOURS)
-        confidence = (regions.outputs.max(axis=-1) - 1 / n_classes) / max(1 - 1 / n_classes, 0.5)
+        n_levels = 256 // len(COLOURS)
         hues = np.array([COLOURS.index(one.colour) for one in sorted(class_styles(schema))])
         opacities = 255 * np.linspace(_WEAKEST, _STRONGEST, n_levels)
         palette = [[*bytes.fromhex(colour[1:]), opacity] for colour in COLOURS for opacity in opacities]
-        levels = (confidence * (n_levels - 1)).round().astype(int)
+        levels = (regions.confidence * (n_levels - 1)).round().astype(int)
         return hues[regions.predictions.astype(int)] * n_levels + levels, np.array(palette, np.int64)
 
 

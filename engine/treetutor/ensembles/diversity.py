@@ -1,7 +1,6 @@
 """Why a forest works: its trees are each worse than one tree, but they err in different places."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -54,13 +53,12 @@ def diversity_by_attributes_tried(
     table: EncodedTable,
     held_out: EncodedTable,
     settings: ForestSettings,
-    counts: Sequence[int] = (),
     *,
     n_jobs: int | None = None,
     progress: Progress | None = None,
 ) -> list[Diversity]:
-    """Measure a forest for each `max_features` in `counts`: by default a few, from one to all."""
-    counts, found = counts or _counts_to_try(len(table.values)), list[Diversity]()
+    """Measure a forest for each of a few values of `max_features`, from one attribute to all."""
+    counts, found = _counts_to_try(len(table.values)), list[Diversity]()
 
     def report(done: int, n_trees: int) -> None:
         if progress:

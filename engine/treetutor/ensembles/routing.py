@@ -25,9 +25,8 @@ def end_nodes(tree: Tree, values: Floats) -> Integers:
 
 
 def end_nodes_in_each(trees: Sequence[Tree], values: Floats) -> Iterator[Integers]:
-    # Compiled code trusts the shape of what it is given.
-    if trees and len(values) != len(trees[0].schema.attributes):
-        raise ValueError(f"Expected {len(trees[0].schema.attributes)} attributes, but got {len(values)}.")
+    if trees:
+        trees[0].require_every_attribute(values)
     expect_routing(values.shape[1] * len(trees))
     if len(trees) > _TREES_PER_BATCH and trees[0].n_nodes <= MOST_NODES_TO_ASK_ALL:
         values = np.ascontiguousarray(values)

@@ -30,6 +30,12 @@ class Regions:
     not_shown: list[int]
     is_exact: bool
 
+    @property
+    def confidence(self) -> Floats:
+        """For each cell, the largest class share, scaled from 0 for equal shares to 1 for certainty."""
+        equal_share = 1 / self.outputs.shape[-1]
+        return np.asarray((self.outputs.max(axis=-1) - equal_share) / max(1 - equal_share, 0.5))
+
 
 class RegionGrid:
     """A grid over the `axes` with a row at each cell's centre. Other attributes are `elsewhere`."""

@@ -42,7 +42,9 @@ from treetutor.player.standalone.stored_story import WITH_ROWS, WITHOUT_ROWS, me
 from treetutor.player.story import Story
 from treetutor.pruning.learning import Learned
 from treetutor.pruning.roles import Role
-from treetutor.text.messages import sentences, tr
+from treetutor.text.messages import Message, sentences, tr
+
+_NEEDS_ROWS = Message("Pruning and a row's path can be shown only with the training rows.")
 
 
 def model_page(
@@ -59,7 +61,7 @@ def model_page(
         if pruning:
             raise ValueError(tr("Another library's model does not record its pruning."))
         if row is not None and not with_rows:
-            raise ValueError(tr("Pruning and a row's path can be shown only with the training rows."))
+            raise ValueError(str(_NEEDS_ROWS))
         return _imported_page(
             model.ensemble if with_rows else replace(model.ensemble, table=None), row, member
         )
@@ -74,7 +76,7 @@ def model_page(
         if member is not None:
             raise ValueError(tr("`member` is for ensembles, but this model is a single tree."))
     if not with_rows and (pruning or row is not None):
-        raise ValueError(tr("Pruning and a row's path can be shown only with the training rows."))
+        raise ValueError(str(_NEEDS_ROWS))
     if not with_rows:
         story = _without_rows(model, member)
     elif row is not None:
@@ -101,7 +103,7 @@ def _imported_page(model: ImportedModel, row: int | Floats | None, member: int |
         )
     if not isinstance(row, np.ndarray):
         if model.table is None:
-            raise ValueError(tr("Pruning and a row's path can be shown only with the training rows."))
+            raise ValueError(str(_NEEDS_ROWS))
         row = model.table.values[:, checked_number(row, model.table.n_rows, "row")]
     return player_page(
         row_story("", model.single_tree or model, imported_goal(model), row), note=str(WITH_ROWS)

@@ -81,7 +81,7 @@ def level_conditions(attribute: Attribute, level_branches: list[int], n_branches
 def write_value(attribute: Attribute, value: float) -> str:
     """An encoded cell as its owner would write it."""
     if math.isnan(value):
-        return "missing"
+        return tr("missing", context="empty cell")
     if attribute.is_category:
         return attribute.levels[int(value)]
     if attribute.kind == "date":

@@ -1,7 +1,6 @@
 """A tree of Newton boosting, whose nodes predict −G/(H + λ) and not a mean."""
 
-from dataclasses import dataclass, fields
-from typing import Any
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -17,9 +16,6 @@ class NewtonTree(Tree):
     reg_lambda: float = 0.0
     reg_alpha: float = 0.0
     min_child_weight: float = 0.0
-
-    def __reduce__(self) -> Any:
-        return NewtonTree, tuple(getattr(self, field.name) for field in fields(self))
 
     @cached_property
     def gradient_sums(self) -> Floats:

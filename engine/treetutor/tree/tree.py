@@ -1,7 +1,7 @@
 """An immutable tree: its shape, its tests and its predictions."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -68,15 +68,9 @@ class Tree:
             if isinstance(array, np.ndarray):
                 array.setflags(write=False)
 
-    def __reduce__(self) -> tuple[type, tuple[Schema, TreeArrays, str, DecisionRule, bool, tuple[int, ...]]]:
-        return Tree, (
-            self.schema,
-            self.arrays,
-            self.criterion,
-            self.decision_rule,
-            self.is_weighted,
-            self.incomplete,
-        )
+    def __reduce__(self) -> tuple[type, tuple[Any, ...]]:
+        """Pickle the fields alone, so that a copy goes through `__post_init__` and has no cached values."""
+        return type(self), tuple(getattr(self, one.name) for one in fields(self))
 
     @property
     def nodes(self) -> Records:
@@ -240,7 +234,7 @@ class Tree:
 
     def _route_in_batches(self, values: Floats) -> tuple[Integers, Integers]:
         """The node that each row gets to, and the rows that must go on from there."""
-        self._require_every_attribute(values)
+        self.require_every_attribute(values)
         n_rows = values.shape[1]
         if n_rows < max(_FEWEST_ROWS_FOR_BATCHES, self.n_nodes // 4):
             return np.zeros(n_rows, np.int64), np.arange(n_rows)
@@ -255,15 +249,15 @@ class Tree:
         return mix(self.arrays, self.fallback_branch, amounts, read_only_view(values), rows, nodes)
 
     def reached_nodes(self, values: Floats) -> ReachedNodes:
-        self._require_every_attribute(values)
+        self.require_every_attribute(values)
         return ReachedNodes(
             *routing.list_reached_nodes.sized_for(_cells_read(values.shape[1]))(
                 self.arrays, self.fallback_branch, values
             )
         )
 
-    def _require_every_attribute(self, values: Floats) -> None:
-        """Compiled code would read past the end of a smaller array."""
+    def require_every_attribute(self, values: Floats) -> None:
+        """Raise ValueError for an array of another shape, which compiled code would read past the end of."""
         if len(values) != len(self.schema.attributes):
             raise ValueError(f"Expected {len(self.schema.attributes)} attributes, but got {len(values)}.")
 

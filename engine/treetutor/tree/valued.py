@@ -11,8 +11,6 @@ from treetutor.tree.tree import Tree
 class ValueTree(Tree):
     """A tree with no impurities, whose tallies are its nodes' values and not sums over rows."""
 
-    __reduce__ = object.__reduce__  # type: ignore[assignment]
-
     @cached_property
     def outputs(self) -> Floats:
         return self.arrays.tallies

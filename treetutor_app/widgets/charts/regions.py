@@ -114,11 +114,10 @@ def _points(
 def _class_shading(regions: Regions, table: EncodedTable) -> dict[str, Any]:
     """Shade each class in its own band of the colour scale, stronger where its probability is higher."""
     n_classes = len(table.schema.classes)
-    confidence = (regions.outputs.max(axis=-1) - 1 / n_classes) / max(1 - 1 / n_classes, 0.5)
     scale = [
         [(one.code + end) / n_classes, style.translucent(one.colour, opacity)]
         for one in sorted(class_styles(table.schema))
         for end, opacity in ((0, _WEAKEST), (1, _STRONGEST))
     ]
-    z = (regions.predictions + 0.1 + 0.8 * confidence).astype(np.float32)
+    z = (regions.predictions + 0.1 + 0.8 * regions.confidence).astype(np.float32)
     return {"z": z, "zmin": 0, "zmax": n_classes, "colorscale": scale, "showscale": False}

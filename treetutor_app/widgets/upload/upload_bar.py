@@ -16,7 +16,6 @@ from treetutor_app.widgets.upload.encodings import encoding_choices
 from treetutor_app.widgets.upload.targets import choose_target, reading_of, target_select
 
 _PLACE = "upload"
-_MOST_LIKELIER = 3
 # In pixels, which the player beneath gives up.
 _BAR_HEIGHT, _NOTE_HEIGHT, _ENCODINGS_HEIGHT = 76, 30, 72
 _MOST_NOTE_LINES, _ENCODINGS_A_ROW = 4, 5
@@ -60,7 +59,7 @@ def _cautions(table: Table) -> list[str]:
 def _whether_assumed(data: LoadedTable) -> None:
     if not data.table.target_is_assumed:
         return
-    likelier = data.table.likelier_targets[:_MOST_LIKELIER]
+    likelier = data.table.likelier_targets
     with st.container(width="content"):
         show_text(
             tr("This is only a guess. More likely:")

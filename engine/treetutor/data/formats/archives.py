@@ -10,7 +10,7 @@ import zlib
 from collections.abc import Callable
 from typing import IO
 
-from treetutor.data.errors import TableError
+from treetutor.data.errors import DAMAGED_FILE, TableError
 from treetutor.data.limits import MAX_FILE_BYTES, MEGABYTE, check_unpacked_size
 from treetutor.text.messages import all_named, sentences, tr
 
@@ -68,7 +68,7 @@ def _one_layer(content: bytes) -> bytes:
     except TableError:
         raise
     except (zipfile.BadZipFile, zlib.error, lzma.LZMAError, OSError, EOFError, ValueError):
-        raise TableError(tr("This file is damaged or incomplete. Download it or save it again.")) from None
+        raise TableError(str(DAMAGED_FILE)) from None
     except RuntimeError:
         raise _cannot_unpack(tr("This zip file is protected by a password.")) from None
     return content

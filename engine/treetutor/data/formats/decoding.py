@@ -21,7 +21,7 @@ _ASCII = bytes(range(128))
 
 
 def _words(window: bytes, is_cut: bool) -> bytes:
-    """One cell for each word that is not ASCII. Numbers and repeats, as in 1학년 and 2학년, mislead chardet."""
+    """One cell for each word that is not ASCII. Numbers and repeats (1학년, 2학년) mislead chardet."""
     if window.isascii() or b"\0" in window:
         return window
     cells = _BETWEEN_CELLS.split(window)[: -1 if is_cut else None]

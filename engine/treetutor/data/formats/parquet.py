@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 import pyarrow.parquet
 
 from treetutor.data.cells import RawColumn, RawTable
-from treetutor.data.errors import TableError
+from treetutor.data.errors import DAMAGED_FILE, TableError
 from treetutor.data.formats.typed import arrow_array, duration_text, typed_cells, typed_table
 from treetutor.data.limits import check_shape, check_unpacked_size
 from treetutor.data.table import Layout
@@ -79,7 +79,7 @@ def read_parquet(content: bytes, as_in_0_3: bool = False) -> RawTable:
     except TableError:
         raise
     except (pa.ArrowException, OSError, ValueError):
-        raise TableError(tr("This file is damaged or incomplete. Download it or save it again.")) from None
+        raise TableError(str(DAMAGED_FILE)) from None
     # pandas stores its index last, but shows it first.
     first = [replace(cells, role="index") for cells in columns if cells.name in index]
     return typed_table([*first, *(cells for cells in columns if cells.name not in index)], Layout("parquet"))

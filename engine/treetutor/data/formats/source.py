@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from treetutor.data.cells import RawTable
-from treetutor.data.errors import TableError, errors_with_layout
+from treetutor.data.errors import TableError, cannot_open, errors_with_layout
 from treetutor.data.formats.archives import extract_table
 from treetutor.data.formats.decoding import NOT_A_TABLE, as_utf8, detect_encoding, encoding_notes
 from treetutor.data.formats.layout.grid import EMPTY, extract_table_cells
@@ -57,8 +57,7 @@ def _content(source: Source) -> bytes:
                 # A pipe has no size to ask for.
                 source = file.read() if path.is_file() else file.read(MAX_FILE_BYTES + 1)
         except OSError as error:
-            failure = Message("Cannot open {file}: {reason}. Check the name and folder.")
-            raise TableError(failure.tr(file=f"“{path}”", reason=str(error.strerror))) from None
+            raise TableError(cannot_open(path, error)) from None
     check_file_size(len(source))
     return source
 

@@ -102,7 +102,7 @@ def check_package(content: bytes) -> Literal["xls", "xlsx", "ods"]:
             return "ods"
         if _XLSX_BOOK in package.namelist():
             return "xlsx"
-    raise TableError(NOT_A_TABLE)
+    raise TableError(str(NOT_A_TABLE))
 
 
 def _sheet_path(package: zipfile.ZipFile, name: str) -> str:

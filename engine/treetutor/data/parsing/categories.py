@@ -9,8 +9,9 @@ from treetutor.data.cells import ParsedColumn, RawColumn
 from treetutor.data.limits import MAX_CATEGORIES
 from treetutor.data.options import ColumnOptions
 from treetutor.data.parsing.values.intervals import in_interval_order
-from treetutor.data.parsing.values.labels import all_numbers, case_matters, label_spellings, order_labels
+from treetutor.data.parsing.values.labels import case_matters, label_spellings, order_labels
 from treetutor.data.parsing.values.markers import is_marker, missing_among_words
+from treetutor.data.spellings import all_numbers
 from treetutor.data.table import Column
 from treetutor.text.messages import Message, all_named, named, sentences, tr
 

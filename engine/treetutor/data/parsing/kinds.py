@@ -15,8 +15,8 @@ from treetutor.data.parsing.date_columns import DateReader
 from treetutor.data.parsing.name_hints import CODE, TARGET, name_matches
 from treetutor.data.parsing.number_columns import NumberReader
 from treetutor.data.parsing.values import dates, day_numbers, numbers
-from treetutor.data.parsing.values.labels import all_numbers
 from treetutor.data.schema import Floats
+from treetutor.data.spellings import all_numbers
 from treetutor.text.messages import all_named, named, quoted, tr
 
 _LIKE_AN_AMOUNT = re.compile(r"\W?\d[\d.,]* ?\D{0,4}")

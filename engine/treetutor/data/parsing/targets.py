@@ -16,9 +16,9 @@ from treetutor.data.parsing.conventions import FileConventions
 from treetutor.data.parsing.kinds import ColumnReader
 from treetutor.data.parsing.name_hints import AMOUNT_TO_PREDICT, REMARK, SEX, TARGET, YES_OR_NO, name_matches
 from treetutor.data.parsing.unused_columns import FEW_ROWS_A_VALUE, SWITCHED_OFF, why_set_aside
-from treetutor.data.parsing.values.labels import all_numbers
 from treetutor.data.parsing.values.numbers import are_whole
 from treetutor.data.schema import Floats
+from treetutor.data.spellings import all_numbers
 from treetutor.data.table import Column
 from treetutor.text.messages import Message, tr
 

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
+from treetutor.data.errors import cannot_open
 from treetutor.data.formats.source import Source
 from treetutor.data.limits import MEGABYTE
 from treetutor.text.messages import Message, tr
@@ -117,8 +118,7 @@ def read_content(source: Source) -> bytes:
             with path.open("rb") as file:
                 source = file.read(MAX_SAVED_BYTES + 1)
         except OSError as error:
-            failure = Message("Cannot open {file}: {reason}. Check the name and folder.")
-            raise SavedFileError(failure.tr(file=f"“{path}”", reason=str(error.strerror))) from None
+            raise SavedFileError(cannot_open(path, error)) from None
     if len(source) > MAX_SAVED_BYTES:
         raise SavedFileError(
             tr("The file is over the limit of {limit} MB.", limit=MAX_SAVED_BYTES // MEGABYTE)

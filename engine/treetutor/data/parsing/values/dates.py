@@ -112,6 +112,12 @@ def numbers_or_zero(captured: pa.Array) -> Floats:
     return np.asarray(digits.cast(pa.float64()).fill_null(0).to_numpy())
 
 
+def on_24_hour_clock(hours: Floats, half: pa.Array) -> Floats:
+    """Convert the hours that have a word for morning or afternoon in `half`."""
+    is_on_dial = matches(half, ".+") & (hours <= 12)
+    return np.where(is_on_dial, hours % 12 + 12 * matches(half, "pm|오후|午後|下午"), hours)
+
+
 def _assemble(parts: dict[str, pa.Array], last_year: int) -> Moments:
     def number(name: str) -> Floats:
         return numbers_or_zero(parts[name])
@@ -125,9 +131,7 @@ def _assemble(parts: dict[str, pa.Array], last_year: int) -> Moments:
     day = number("day") if "day" in parts else np.ones_like(month)
     hour, minute, second = number("hour"), number("minute"), number("second")
     half = pc.binary_join_element_wise(parts["half"], parts["meridiem"], "")
-    hour = np.where(
-        matches(half, ".+") & (hour <= 12), hour % 12 + 12 * matches(half, "pm|오후|午後|下午"), hour
-    )
+    hour = on_24_hour_clock(hour, half)
     zone = number("zone") * 60 + np.copysign(number("zone_minute"), number("zone"))
 
     months = ((year - 1970) * 12 + month - 1).astype(np.int64).astype("datetime64[M]")

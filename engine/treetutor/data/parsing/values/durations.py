@@ -5,7 +5,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from treetutor.data.cells import matches
-from treetutor.data.parsing.values.dates import numbers_or_zero
+from treetutor.data.parsing.values.dates import numbers_or_zero, on_24_hour_clock
 from treetutor.data.parsing.values.labels import normalise_width
 from treetutor.data.schema import Floats
 
@@ -29,9 +29,7 @@ _MOST_NAMED_TIMES = 5
 def _seconds(parts: pa.StructArray) -> Floats:
     found = {name: numbers_or_zero(parts.field(name)) for name in parts.type.names if name in _SECONDS_IN}
     if "meridiem" in parts.type.names:
-        half = parts.field("meridiem")
-        on_dial = matches(half, ".+") & (found["hours"] <= 12)
-        found["hours"] = np.where(on_dial, found["hours"] % 12 + 12 * matches(half, "pm"), found["hours"])
+        found["hours"] = on_24_hour_clock(found["hours"], parts.field("meridiem"))
     return np.asarray(sum(values * _SECONDS_IN[name] for name, values in found.items()))
 
 

@@ -11,8 +11,8 @@ import pyarrow.compute as pc
 
 from treetutor.data.cells import as_mask
 from treetutor.data.spellings import (
-    NUMBER,
     OTHER_WIDTH,
+    all_numbers,
     label_key,
     normalise_text_width,
     normalised_text,
@@ -32,10 +32,6 @@ def normalise_width(text: pa.Array) -> pa.Array:
     if not as_mask(pc.match_substring_regex(text, OTHER_WIDTH.pattern)).any():
         return text
     return pa.array([cell and normalise_text_width(cell) for cell in text.to_pylist()], pa.string())
-
-
-def all_numbers(labels: Iterable[str]) -> bool:
-    return all(NUMBER.fullmatch(normalised_text(label)) for label in labels)
 
 
 def case_matters(spellings: Iterable[str]) -> bool:
