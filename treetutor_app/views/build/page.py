@@ -51,8 +51,9 @@ def building_player(study: Study) -> None:
         start_from(moves, study)
     with st.container(key="entry-problem"), show_progress(tr("Building the tree")):
         story = building_story(build_state_for(study))
-    play(story, _STEP, lambda command: handle_command(command, study))
     working, has_moves = story.working, bool(story.building.moves)
+    export = Tab(tr("Export"), lambda: saving_view(_as_study(story, study)))
+    play(story, _STEP, lambda command: handle_command(command, study), export.draw if has_moves else None)
     tested = None if working.tree.is_leaf(story.node) else working.tree.attribute(story.node).name
     choice = None if tested is None else working.schema.index_of(tested)
     views = {
@@ -71,10 +72,8 @@ def building_player(study: Study) -> None:
         views |= {
             "rules": Tab(tr("Rules"), lambda: tree_views.rules_view(_as_study(story, study))),
             "accuracy": Tab(tr("Accuracy"), lambda: accuracy_view(_as_study(story, study))),
-            "export": Tab(tr("Export"), lambda: saving_view(_as_study(story, study))),
         }
-    if views:
-        tabs("build_tab", views)
+    tabs("build_tab", views, on_request={"export": export} if has_moves else None)
 
 
 def _as_study(story: BuildingStory, study: Study) -> Study:

@@ -5,6 +5,7 @@ import streamlit as st
 from treetutor.explain.growing.conventions import ConventionCommand
 from treetutor.explain.working import Working
 from treetutor.player.growing.story import GrowthStory
+from treetutor.player.panes.listing import MAX_ROWS_LISTED
 from treetutor.text.messages import tr
 from treetutor_app.server.caches import cached_view, digest, shared
 from treetutor_app.state import link
@@ -22,6 +23,7 @@ STEP = step_param("step")
 BY_NODE = link.switch("by_node", is_view=True)
 DETAILED = link.switch("detailed", is_view=True)
 _SETTINGS_CHANGED = "grow.settings_changed"
+_COLUMNS_THAT_FIT = 5
 
 
 def view_settings(study: Study) -> None:
@@ -42,7 +44,7 @@ def view_settings(study: Study) -> None:
 @st.fragment
 def growth_player(study: Study) -> None:
     story = growth_story(study)
-    position = play(story, STEP, _follow_the_books)
+    position = play(story, STEP, _follow_the_books, export=lambda: saving_view(study))
     if st.session_state.pop(_SETTINGS_CHANGED, False):
         st.rerun()
     node = story.node_at(position.step)
@@ -59,25 +61,28 @@ def growth_player(study: Study) -> None:
                 node_views.thresholds(working, position.choice)
 
     views = {
-        "gain": Tab(
-            tr("Gain per attribute"),
+        "rows": Tab(
+            tr("Rows"),
             lambda: cached_view(
-                digest("gain and rows", study.key, working.node, position.choice),
-                lambda: node_views.gain_and_rows(study.data, working, position.choice),
+                digest("rows", study.key, working.node, position.choice),
+                lambda: node_views.rows_view(study.data, working, position.choice),
             ),
         ),
         "regions": Tab(tr("Regions and thresholds"), regions_and_thresholds),
         "rules": Tab(tr("Rules"), lambda: tree_views.rules_view(study)),
         "accuracy": Tab(tr("Accuracy"), lambda: accuracy_view(study)),
         "graphviz": Tab(tr("Graphviz"), lambda: tree_views.graphviz_view(study)),
-        "export": Tab(tr("Export"), lambda: saving_view(study)),
     }
-    # Without a number there are no regions to see, only a table of categories. A link can still ask for it.
-    if not study.data.schema.numeric and link.values().get("tab") != "regions":
-        del views["regions"]
+    on_request = {"export": Tab(tr("Export"), lambda: saving_view(study))}
+    # Without a number there are no regions to see, and the player lists a small table whole.
+    if not study.data.schema.numeric:
+        on_request["regions"] = views.pop("regions")
+        n_rows, n_columns = study.data.table.frame.shape
+        if n_rows <= MAX_ROWS_LISTED and n_columns <= _COLUMNS_THAT_FIT:
+            on_request["rows"] = views.pop("rows")
     if study.settings.rules:
         del views["rules"]
-    tabs("tab", c50_views(study) | views, merged={"thresholds": "regions"})
+    tabs("tab", c50_views(study) | views, {"thresholds": "regions", "gain": "rows"}, on_request)
 
 
 def _follow_the_books(command: str) -> None:

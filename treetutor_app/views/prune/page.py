@@ -29,7 +29,8 @@ def pruning_player(study: Study) -> None:
     # An edit by hand arrives in this fragment, but changes the study that the whole page was given.
     if settings.edits_to(study.digests) != (study.pruning.cut, study.pruning.restored):
         st.rerun()
-    step = play(story, STEP, lambda command: handle_command(command, study)).step
+    export = Tab(tr("Export"), lambda: _export_view(study))
+    step = play(story, STEP, lambda command: handle_command(command, study), export.draw).step
     tree = story.tree_at(step)
     choice_view = charts.depth_view if study.learned.depth_scores else charts.alpha_view
     views = {
@@ -39,9 +40,8 @@ def pruning_player(study: Study) -> None:
         "tiny": Tab(tr("Small validation sets"), lambda: experiments.tiny_validation_view(study)),
         "calculator": Tab(tr("Calculator"), calculator_view),
         "accuracy": Tab(tr("Accuracy"), lambda: accuracy_view(study)),
-        "export": Tab(tr("Export"), lambda: _export_view(study)),
     }
-    tabs("prune_tab", views, merged={"regions": "error", "depths": "alpha"})
+    tabs("prune_tab", views, merged={"regions": "error", "depths": "alpha"}, on_request={"export": export})
 
 
 def _export_view(study: Study) -> None:

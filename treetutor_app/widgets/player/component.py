@@ -42,8 +42,12 @@ def mount_player(
     on_move: Callable[[int], None],
     on_command: Callable[[str], None],
     place: str,
+    export: Callable[[], None] | None = None,
 ) -> Position:
-    """Show the story at `step`, which the address calls `name`. `on_move` gets the step that it rests at."""
+    """Show the story at `step`, which the address calls `name`. `on_move` gets the step that it rests at.
+
+    `export` draws the downloads of the model, which the Share menu then offers.
+    """
     state, key = st.session_state, f"player-{place}"
     cue_key, reported_key = f"{key}.cue", f"{key}.heard"
 
@@ -64,14 +68,19 @@ def mount_player(
         cue = state[cue_key] = _GoToStep(cue.number + 1 if cue else 0, story.key, step)
         state[reported_key] = Position(step)
     position: Position = state[reported_key]
+    wanted = position
+    match state.get(key, {}).get("report"):
+        case {"cue": cue.number, "passing": int(passing)} if 0 <= passing < len(story):
+            wanted = Position(passing)
     # A story keeps the frames that it has made, so of visitors who ask together only the first makes them.
     with shared(digest("chunk", story.key), threading.Lock):
-        chunk = story.chunk(position)
+        chunk = story.chunk(wanted)
     data = {
         "name": name,
         "cue": cue._asdict(),
         "span": span._asdict(),
         "length": len(story),
+        "exports": export is not None,
         **chunk_to_json(chunk),
     }
     player = st.components.v2.component(
@@ -86,15 +95,16 @@ def mount_player(
         on_report_change=on_report,
         on_command_change=forward_command,
         on_lecture_change=lambda: None,
-        on_save_change=lambda: None,
-        on_page_change=lambda: None,
+        on_offer_change=lambda: None,
     )
     if result.get("lecture"):
         add_to_lecture(position.step)
-    if result.get("save"):
+    if result.get("offer") == "work":
         st.dialog(tr("Save my work as a file"))(lambda: work_file_button(sources.current()))()
-    if result.get("page"):
+    if result.get("offer") == "page":
         st.dialog(tr("Save the player as a web page"))(lambda: page_buttons(story, position.step))()
+    if result.get("offer") == "export" and export:
+        st.dialog(tr("Export the finished model"), width="medium")(lambda: export())()
     return position
 
 

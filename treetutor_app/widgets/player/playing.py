@@ -36,8 +36,16 @@ def step_within(story: Story, step: int) -> int:
     return min(step, max(len(story) - 1 - (step == BEFORE_LAST), 0))
 
 
-def play(story: Story, step: Param[int], on_command: Callable[[str], None] = lambda _: None) -> Position:
-    """Show a story at the link's step. Call it inside a fragment, with whatever follows the step."""
+def play(
+    story: Story,
+    step: Param[int],
+    on_command: Callable[[str], None] = lambda _: None,
+    export: Callable[[], None] | None = None,
+) -> Position:
+    """Show a story at the link's step. Call it inside a fragment, with whatever follows the step.
+
+    `export` draws the downloads of the model, which the Share menu then offers.
+    """
     last = len(story) - 1
 
     def linked() -> int:
@@ -58,6 +66,7 @@ def play(story: Story, step: Param[int], on_command: Callable[[str], None] = lam
         on_command,
         # One player for each page: a second would show beside the first until the run ended.
         link.current_page(),
+        export,
     )
     link.publish()
     return position
@@ -68,11 +77,22 @@ class Tab(NamedTuple):
     draw: Callable[[], None]
 
 
-def tabs(name: str, views: Mapping[str, Tab], merged: Mapping[str, str] | None = None) -> None:
+def tabs(
+    name: str,
+    views: Mapping[str, Tab],
+    merged: Mapping[str, str] | None = None,
+    on_request: Mapping[str, Tab] | None = None,
+) -> None:
     """Show tabs, and draw only the open one. Their keys are their names in a link, in every language.
 
-    `merged` maps other names that links may hold to the tabs that have their contents.
+    `merged` maps other names that links may hold to the tabs that have their contents. A tab `on_request` is
+    there only while the link asks for it.
     """
+    asked = link.values().get(name, "")
+    asked = (merged or {}).get(asked, asked)
+    views = {**views, **{key: tab for key, tab in (on_request or {}).items() if key == asked}}
+    if not views:
+        return
     param = Param(
         name, next(iter(views)), lambda text: one_of(views)((merged or {}).get(text, text)), is_view=True
     )

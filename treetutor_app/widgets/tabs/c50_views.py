@@ -40,7 +40,9 @@ def rule_set_view(rule_set: RuleSet) -> None:
     )
     show_text(title.tr(n=n_rules, leaves=leaves), "title")
     show_listing(wording.rules_table(rule_set, range(1, min(n_rules, _MOST_RULES) + 1)))
-    cut_short = tr("The first {n} rules are listed. The Export tab has all of them.", n=_MOST_RULES)
+    cut_short = tr(
+        "The first {n} rules are listed. For all of them, choose Share and then Export.", n=_MOST_RULES
+    )
     key = tr(
         "The counts are training rows, and a row can match several rules. Lift is the confidence divided by "
         "the class's share of all training rows."

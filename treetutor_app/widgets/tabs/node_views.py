@@ -18,7 +18,6 @@ from treetutor_app.widgets.grids import rows_shown, show_rows
 def gain_and_rows(data: LoadedTable, working: Working, choice: int | None) -> None:
     """Show each attribute's gain beside the node's rows. It opens with the page, so it needs no plotly."""
     scored = _scored(working)
-    picked = _picked(scored, choice)
     left, right = st.columns([2, 3], gap="medium")
     with left:
         show_text(_titled(tr("Candidate splits"), working), "title")
@@ -29,14 +28,16 @@ def gain_and_rows(data: LoadedTable, working: Working, choice: int | None) -> No
         if len(scored) > MOST_BARS:
             show_text(tr("The chart shows the best {shown} of {n}.", shown=MOST_BARS, n=len(scored)), "aside")
     with right:
-        rows_view(data, working, picked.attribute.name if picked else None)
+        rows_view(data, working, choice)
 
 
 def _titled(title: str, working: Working) -> str:
     return tr("{title} ({place})", title=title, place=node_location(working.tree, working.node))
 
 
-def rows_view(data: LoadedTable, working: Working, highlighted: str | None) -> None:
+def rows_view(data: LoadedTable, working: Working, choice: int | None) -> None:
+    """Show the node's rows with all their columns, and mark the column of the candidate `choice`."""
+    picked = _picked(_scored(working), choice)
     show_text(_titled(tr("Rows"), working), "title")
     frame = data.table.frame
     if not len(working.rows):
@@ -56,7 +57,7 @@ def rows_view(data: LoadedTable, working: Working, highlighted: str | None) -> N
         while name in rows:
             name += " "
         rows.insert(0, name, [float(f"{cell:.4g}") for cell in column[positions]])
-    show_rows(rows, working.schema, highlighted)
+    show_rows(rows, working.schema, picked.attribute.name if picked else None)
     if len(rows) < len(working.rows):
         show_text(
             tr("These are the first {shown} of {n} rows.", shown=len(rows), n=len(working.rows)), "aside"

@@ -50,7 +50,8 @@ def rules_view(study: Study) -> None:
     else:
         show_listing(_listing(rules, formats))
     cut_short = tr(
-        "The {n} rules that cover the most rows are listed. The Export tab has all of them.", n=_MOST_RULES
+        "The {n} rules that cover the most rows are listed. For all of them, choose Share and then Export.",
+        n=_MOST_RULES,
     )
     remark = tr(
         "These figures come from the training rows. On new rows they are usually worse: see the Accuracy tab."
@@ -103,6 +104,6 @@ def graphviz_view(study: Study) -> None:
     st.graphviz_chart(tree_dot(tree, max_nodes=most_nodes))
     if tree.n_nodes > most_nodes:
         show_text(
-            tr("A dashed box is a subtree that is not drawn here. The Export tab has the whole tree as DOT."),
+            tr("A dashed box is a subtree that is not drawn. For all of it, choose Share and then Export."),
             "aside",
         )

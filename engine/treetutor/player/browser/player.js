@@ -9,7 +9,7 @@ const [NARROW_PX, MEDIUM_PX] = [640, 880];
 //   press(action)                  to take Next, Back, Chart and Present before the player does
 //   copyLink()                     returns a promise
 //   addToLecture()                 appends this step to the visitor's lecture
-//   saveWork(), savePage()         offer the work file, and the player as a file
+//   offer(what)                    offers the "work" file, the player as a "page", or the model's "export"
 class Player {
   constructor(root, host = {}) {
     const find = (selector) => root.querySelector(selector);
@@ -34,8 +34,9 @@ class Player {
       present: () => (host.press ? host.press("present") : document.fullscreenElement ? document.exitFullscreen() : root.requestFullscreen()),
       copyLink: () => host.copyLink().then(() => find('[data-action="copyLink"]').classList.add("is-on")),
       addToLecture: () => host.addToLecture(),
-      saveWork: () => host.saveWork(),
-      savePage: () => host.savePage(),
+      saveWork: () => host.offer("work"),
+      savePage: () => host.offer("page"),
+      export: () => host.offer("export"),
       savePng: () => savePng(standaloneSvg(this.stage, this.data.legend, find(".panes > .data"))),
       saveSvg: () => saveSvg(standaloneSvg(this.stage, this.data.legend, find(".panes > .data"))),
     };

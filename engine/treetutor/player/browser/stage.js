@@ -77,7 +77,10 @@ class Stage {
     this.tree.overview.hide();
     this.svg.role = "img";
     if (this.isTree) this.tree.load(svg, parents);
-    else this.scene.innerHTML = svg;
+    else {
+      this.scene.innerHTML = svg;
+      this.svg.classList.add("zoomable");
+    }
     this.scene.append(this.overlay);
     this.remark.textContent = remark;
   }

@@ -79,9 +79,11 @@ class Card {
     for (const part of [this.element, this.edge]) part?.classList.toggle(name, isOn);
   }
 
-  hide() {
+  hide(undrawn) {
     this.element.removeAttribute("data-detail");
     this.edge?.removeAttribute("d");
+    // The cards of a candidate split have been removed already.
+    for (const part of [this.element, this.edge]) if (part?.isConnected) undrawn.append(part);
   }
 
   // `above` is the parent's box, if the parent is drawn.

@@ -24,7 +24,11 @@ class TreeView {
 
   load(markup, parents) {
     this.scene.innerHTML = markup;
-    const font = getComputedStyle(this.scene.querySelector(".nodes")).fontFamily;
+    // A browser styles and lays out what is in a hidden <g>, but not what is in a hidden <svg>.
+    this.layers = { element: this.scene.querySelector(".nodes"), edge: this.scene.querySelector(".edges") };
+    this.undrawn = this.scene.appendChild(svgElement("svg", { display: "none" }));
+    for (const layer of Object.values(this.layers)) this.undrawn.append(...layer.children);
+    const font = getComputedStyle(this.layers.element).fontFamily;
     const byNumber = (kind) => new Map([...this.scene.querySelectorAll(`[data-${kind}]`)].map((part) => [part.dataset[kind], part]));
     const [cards, edges] = [byNumber("node"), byNumber("edge")];
     Object.assign(this, { nodes: new Map(), trials: [], boxes: new Map(), chosen: undefined, focus: undefined });
@@ -68,8 +72,8 @@ class TreeView {
     this.trials = [...holder.querySelectorAll("[data-trial]")].map((element, index) => new Card(`trial ${index}`, element, edges[index], this.focus, this.focus.font));
     for (const trial of this.trials) trial.setLook("trial");
     this.focus.ask(holder.dataset.question);
-    this.scene.querySelector(".edges").append(...edges);
-    this.scene.querySelector(".nodes").append(...this.trials.map((trial) => trial.element));
+    this.layers.edge.append(...edges);
+    this.layers.element.append(...this.trials.map((trial) => trial.element));
   }
 
   // The nodes that exist at this step, outside what the visitor has folded.
@@ -122,6 +126,8 @@ class TreeView {
     this.draw(details, boxes);
 
     this.isPartial = nodes.some((node) => !(details.get(node) > MARK));
+    // The buttons for zooming come with the first node that lacks room, and then stay.
+    if (nodes.some((node) => details.get(node) !== FULL)) this.svg.classList.add("zoomable");
     const onScreen = ([left, top, right, bottom]) => [middle + scale * left, TREE_MARGIN.top + scale * top, middle + scale * right, TREE_MARGIN.top + scale * bottom];
     if (boxes.size < nodes.length) this.overview.show(this.root, boxes, centre, room, [...boxes.values()].map(extent).map(onScreen));
     else this.overview.hide();
@@ -130,13 +136,25 @@ class TreeView {
   }
 
   draw(details, boxes) {
-    for (const node of this.boxes.keys()) if (!boxes.has(node)) node.hide();
+    for (const node of this.boxes.keys()) if (!boxes.has(node)) node.hide(this.undrawn);
     Object.assign(this, { details, boxes });
-    const label = this.scene.querySelector(".nodes").dataset.fold;
+    this.bringOut([...this.nodes.values()].filter((node) => boxes.has(node)));
+    const label = this.layers.element.dataset.fold;
     for (const [node, box] of boxes) {
       node.place(details.get(node), box, boxes.get(node.parent));
       const isFolded = node.hasMore || this.folded.has(node.id) || node.shown.some((child) => !boxes.has(child));
       node.showFoldButton(details.get(node), box.height, isFolded, label);
+    }
+  }
+
+  // Keeps the nodes in the order of their numbers, which is the order of the Tab key.
+  bringOut(nodes) {
+    for (const [kind, layer] of Object.entries(this.layers)) {
+      let next = layer.firstChild;
+      for (const { [kind]: part } of nodes) {
+        if (part === next) next = next.nextSibling;
+        else if (part) layer.insertBefore(part, next);
+      }
     }
   }
 

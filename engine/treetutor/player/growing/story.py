@@ -19,9 +19,11 @@ from treetutor.text.messages import rich, sentences, tr
 from treetutor.tree.editing import draft_of, tree_from_draft
 from treetutor.tree.tree import Tree
 
-# A block of nodes is sent with the blocks on either side. These keep that quick, however wide the table.
-_CANDIDATES_IN_A_BLOCK = 40
-_MIN_IN_A_BLOCK, _MAX_IN_A_BLOCK = 2, 6
+# A block of steps is sent with the blocks on either side. The least is more than the browser looks ahead, so
+# that it has the next block in time. The others keep a chunk small, however wide the table.
+_MIN_IN_A_BLOCK, _MAX_IN_A_BLOCK = 10, 20
+_CANDIDATE_STEPS_IN_A_BLOCK = 140
+_USUAL_STEPS_OF_A_NODE = 3
 
 
 class GrowthStory:
@@ -32,10 +34,11 @@ class GrowthStory:
         self._tree, self._detailed, self._one_step_a_node = grown.tree, detailed, one_step_a_node
         self.steps = GrowthSteps(grown.tree, one_step_a_node, grown.grouped)
         self._is_pruned = final.tree is not grown.tree
-        per_block = _CANDIDATES_IN_A_BLOCK // len(grown.tree.schema.attributes)
-        self._block = max(_MIN_IN_A_BLOCK, min(per_block, _MAX_IN_A_BLOCK))
+        per_block = _CANDIDATE_STEPS_IN_A_BLOCK // len(grown.tree.schema.attributes)
+        per_block = max(_MIN_IN_A_BLOCK, min(per_block, _MAX_IN_A_BLOCK))
+        self._block = per_block // _USUAL_STEPS_OF_A_NODE if one_step_a_node else per_block
         self._pane = DataPane(grown.table, grown.tree, self._timeline)
-        self._nodes = lru_cache(4 * self._block)(self._make_node)
+        self._nodes = lru_cache(2 * per_block)(self._make_node)
         self._window = lru_cache(4)(self._make_window)
 
     def __len__(self) -> int:
@@ -65,7 +68,7 @@ class GrowthStory:
 
     def chunk(self, position: Position) -> Chunk:
         current = self.node_at(position.step)
-        block = (self._tree.n_nodes - 1 if current is None else self.steps.turn(current)) // self._block
+        block = min(position.step, len(self.steps) - 1) // self._block
         frames = self._node_frames(0, None) | self._closing_frames
         for node in self._nodes_around(block):
             frames |= self._node_frames(node, None)
@@ -76,8 +79,9 @@ class GrowthStory:
         return Chunk(frames, [*shown, *self._pruned], legend, self._goal)
 
     def _nodes_around(self, block: int) -> list[int]:
-        start, stop = max(block - 1, 0) * self._block, (block + 2) * self._block
-        return [int(node) for node in self.steps.order[start:stop]]
+        steps = range(len(self.steps))[max(block - 1, 0) * self._block : (block + 2) * self._block]
+        first, last = (self.steps.turn(self.steps.at(step)[0]) for step in (steps[0], steps[-1]))
+        return [int(node) for node in self.steps.order[first : last + 1]]
 
     def _decisive_phase(self, node: int) -> int:
         return -1 if self._one_step_a_node or self._tree.is_leaf(node) else int(NodePhase.WINNER)

@@ -1,7 +1,8 @@
 // The player's host in the app: tells Python where it has come to rest, and gives the presenter its presses.
 
-const REST_MS = 150;
-const LOOK_AHEAD_STEPS = 12;
+const REST_MS = 200;
+const LOOK_AHEAD_STEPS = 8;
+const STEPS_BETWEEN_ASKING = 4;
 const hosts = new WeakMap();
 // Components load in any order.
 if (!window.presenter) await new Promise((resolve) => addEventListener("presenter", resolve, { once: true }));
@@ -15,8 +16,9 @@ class StreamlitHost {
   receive(data, setStateValue, setTriggerValue) {
     const { cue } = data;
     const isCued = cue.story !== this.data?.cue.story || cue.number !== this.data.cue.number;
-    Object.assign(this, { data, setStateValue, setTriggerValue, hasAskedAhead: false });
-    if (isCued) this.resting = clearTimeout(this.resting);
+    Object.assign(this, { data, setStateValue, setTriggerValue, askedAt: Infinity });
+    this.player.root.classList.toggle("exports", data.exports);
+    if (isCued) Object.assign(this, { resting: clearTimeout(this.resting), reported: { cue: cue.number, step: cue.step } });
     this.player.load({ ...data, story: cue.story }, isCued ? cue.step : undefined);
     presenter.attach(this);
   }
@@ -36,14 +38,9 @@ class StreamlitHost {
     this.setTriggerValue("lecture", true);
   }
 
-  saveWork() {
+  offer(what) {
     this.rest();
-    this.setTriggerValue("save", true);
-  }
-
-  savePage() {
-    this.rest();
-    this.setTriggerValue("page", true);
+    this.setTriggerValue("offer", what);
   }
 
   press(action) {
@@ -53,12 +50,15 @@ class StreamlitHost {
   onStep(direction) {
     const { frames, length } = this.data;
     const { step } = this.player;
-    const ahead = step + direction * LOOK_AHEAD_STEPS;
+    const ahead = Math.max(0, Math.min(step + direction * LOOK_AHEAD_STEPS, length - 1));
     presenter.isPastLastStep = false;
     // Someone holding a key down never rests, so ask for the next chunk before this one runs out.
-    if (step in frames && ahead >= 0 && ahead < length && !(ahead in frames) && !this.hasAskedAhead) {
-      this.hasAskedAhead = true;
-      this.report();
+    // The answer may be the same chunk again, which does not arrive.
+    const isDue = Math.abs(step - this.askedAt) >= STEPS_BETWEEN_ASKING;
+    if (isDue && step in frames && !(ahead in frames)) {
+      this.askedAt = step;
+      // Only the frames follow. Redrawing the charts beneath would hold up the steps.
+      this.setStateValue("report", { ...this.reported, passing: step });
     }
     clearTimeout(this.resting);
     this.resting = setTimeout(() => this.report(), REST_MS);
@@ -84,7 +84,8 @@ class StreamlitHost {
   report() {
     this.resting = clearTimeout(this.resting);
     this.writeAddress();
-    this.setStateValue("report", { cue: this.data.cue.number, step: this.player.step, choice: this.player.panel.choice });
+    this.reported = { cue: this.data.cue.number, step: this.player.step, choice: this.player.panel.choice };
+    this.setStateValue("report", this.reported);
   }
 
   // A class's server is often plain http, where there is no navigator.clipboard.
