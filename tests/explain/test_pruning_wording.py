@@ -112,3 +112,7 @@ def test_a_score_that_changes_is_never_written_the_same_twice():
     )
     assert any(len(before.partition(".")[2]) > 3 for before, _ in changes)
     assert all(before != after for before, after in changes)
+
+
+def test_counts_can_be_typed_in_full_width():
+    assert read_counts("２／６、１/２，0/3") == [(2, 6), (1, 2), (0, 3)]

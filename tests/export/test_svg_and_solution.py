@@ -13,6 +13,7 @@ from treetutor.growing.grower import grow
 from treetutor.growing.replay import Replay
 from treetutor.growing.settings import Settings
 from treetutor.pruning.learning import learn
+from treetutor.text.language import using_language
 from treetutor_app.state.catalogue import load_builtin
 
 AWKWARD = ["<b>", "$x$", 'a"b', "C:\\", "=1+1", "[x](y)", "두 칸  띄움", "&lt;"]
@@ -64,6 +65,12 @@ def test_the_solution_works_every_node_and_needs_no_network():
     assert all(f"<mn>{gain}</mn>" in page for gain in ("0.940", "0.247", "0.152", "0.048", "0.029", "0.571"))
     assert "D14" in page
     assert not re.search(r"<script|<link|src=|href=|url\(|@import", page)
+
+
+def test_the_solution_writes_a_missing_value_in_its_own_language():
+    table = encode(pd.DataFrame({"x": [1.0, None, 3.0]}), pd.Series(["a", "a", "b"]))
+    with using_language("ko"):
+        assert "<td>결측</td>" in solution_html(learn(table, Settings()))
 
 
 def test_the_solution_escapes_users_text():

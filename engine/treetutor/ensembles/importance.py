@@ -29,7 +29,7 @@ def impurity_removed(tree: Tree) -> Floats:
     nodes, inner = tree.nodes, np.flatnonzero(tree.nodes["n_children"])
     impurity = nodes["weight"] * nodes["impurity"]
     removed = impurity - np.bincount(nodes["parent"][1:], impurity[1:], tree.n_nodes)
-    tested = tree.arrays.tests["attribute"][nodes["first_test"][inner]]
+    tested = tree.splits["attribute"]
     if isinstance(tree, NewtonTree):  # XGBoost's "total_gain"
         return np.bincount(tested, tree.gains[inner], len(tree.schema.attributes)).astype(np.float64)
     return np.bincount(tested, np.maximum(removed[inner], 0), len(tree.schema.attributes)) / tree.weight(0)

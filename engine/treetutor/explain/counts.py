@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 
 from treetutor.data.schema import Schema
+from treetutor.explain.scores import row_count
+from treetutor.pruning.roles import Role
 from treetutor.text.messages import tr
 from treetutor.text.numbers import MINUS, format_count, format_number
 from treetutor.tree.tree import Tree
@@ -12,9 +14,7 @@ def format_size(tree: Tree, weight: float, *, training: bool = False) -> str:
     """Write a size as "14 rows", as "14 training rows" or, in a weighted tree, as "weight 0.35"."""
     if tree.is_weighted:
         return tr("weight {weight}", weight=weight)
-    if training:
-        return tr("{n} training row", "{n} training rows", n=weight)
-    return tr("{n} row", "{n} rows", n=weight)
+    return row_count(weight, Role.TRAINING if training else None)
 
 
 def format_target(tree: Tree, value: float) -> str:

@@ -106,9 +106,7 @@ def find_regions(tree: Tree, table: EncodedTable, axes: tuple[int, ...]) -> Regi
 
 
 def _splits(trees: Sequence[Tree]) -> Records:
-    return np.concatenate(
-        [one.arrays.tests[one.nodes["first_test"][one.nodes["n_children"] > 0]] for one in trees]
-    )
+    return np.concatenate([tree.splits for tree in trees])
 
 
 def _edges(splits: Records, table: EncodedTable, index: int, max_cells: int) -> tuple[Floats, bool]:

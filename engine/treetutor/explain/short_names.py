@@ -48,15 +48,13 @@ def short_answer(condition: Condition, room: float, width: Width = text_width) -
     return size
 
 
-def short_condition(
-    schema: Schema, condition: Condition, room: float, width: Width = text_width, *, braces: bool = True
-) -> str:
+def short_condition(schema: Schema, condition: Condition, room: float, width: Width = text_width) -> str:
     """Shorten a whole condition. The name and the values each take the room that the other leaves."""
     name, n_levels = condition.attribute.name, len(condition.levels)
     if condition.isolates_missing:
         name = short_column(schema, name, max(room - width(_ROOM_FOR_A_VALUE), width(_MIN_ROOM)), width)
         return str(replace(condition, attribute=replace(condition.attribute, name=name)))
-    form = one_of_values if n_levels > 1 and braces else ("{} = {}" if n_levels else "{} {}").format
+    form = one_of_values if n_levels > 1 else ("{} = {}" if n_levels else "{} {}").format
     room -= width(form("", ""))
     answer = short_answer(condition, max(0.6 * room, room - width(name)), width)
     left = max(room - width(answer), width(_MIN_ROOM))

@@ -107,5 +107,5 @@ def _surrogates_for_folds(plan: Plan) -> Surrogates | None:
 def _larger_sides(tree: Tree) -> Integers:
     """rpart's default branches for held-out rows, which differ from those that it predicts with."""
     branches, inner = np.zeros(tree.n_nodes, np.int64), tree.nodes["n_children"] > 0
-    branches[inner] = tree.arrays.tests["larger_branch"][tree.nodes["first_test"][inner]]
+    branches[inner] = tree.splits["larger_branch"]
     return branches

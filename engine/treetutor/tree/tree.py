@@ -131,10 +131,14 @@ class Tree:
             stack.extend(range(firsts[node], firsts[node] + counts[node]))
         return order[::-1]
 
+    @property
+    def splits(self) -> Records:
+        """The split of each node that has children, in the order of the nodes."""
+        return self.arrays.tests.take(self.nodes["first_test"][self.nodes["n_children"] > 0])
+
     @cached_property
     def tested_attributes(self) -> list[int]:
-        splits = self.nodes["first_test"][self.nodes["n_children"] > 0]
-        return list(map(int, np.unique(self.arrays.tests["attribute"][splits])))
+        return list(map(int, np.unique(self.splits["attribute"])))
 
     def tests(self, node: int) -> Records:
         """The node's split, then its surrogates."""
@@ -200,7 +204,7 @@ class Tree:
         branches = np.full(self.n_nodes, NONE, np.int64)
         inner = np.flatnonzero(self.nodes["n_children"])
         if self.arrays.missing_policy == MissingPolicy.DEFAULT_BRANCH:
-            branches[inner] = self.arrays.tests["larger_branch"][self.nodes["first_test"][inner]]
+            branches[inner] = self.splits["larger_branch"]
         elif self.arrays.missing_policy == MissingPolicy.SURROGATES:
             first = self.nodes["first_child"][inner]
             left, right = self.nodes["weight"][first], self.nodes["weight"][first + 1]

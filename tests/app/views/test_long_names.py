@@ -77,9 +77,7 @@ def test_a_condition_keeps_to_its_room():
     for node in range(1, tree.n_nodes):
         for room in (12, 17, 30):
             assert (
-                width_in_ems(
-                    short_condition(tree.schema, tree.condition_into(node), room, width_in_ems, braces=False)
-                )
+                width_in_ems(short_condition(tree.schema, tree.condition_into(node), room, width_in_ems))
                 <= room
             )
 

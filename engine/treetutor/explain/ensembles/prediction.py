@@ -105,6 +105,18 @@ class PredictionWorking(ABC, Generic[EnsembleT]):
         prediction = strong(answer) if self.schema.is_regression else named(answer)
         return rich("Tree {number} predicts {prediction}.", number=number + 1, prediction=prediction)
 
+    def score_change(self, number: int, column: int, for_numbers: Message) -> RichText:
+        """Say how a tree changes one score. `for_numbers` has the slots `before` and `after`."""
+        before, after = map(format_number, self.totals[number : number + 2, column].tolist())
+        if self.schema.is_regression:
+            return for_numbers.rich(before=before, after=after)
+        return rich(
+            "The score of {name} changes from {before} to **{after}**.",
+            name=named(self.schema.classes[self.columns[column]]),
+            before=before,
+            after=after,
+        )
+
     def vote_table(self, number: int) -> RichText:
         """Each class's total before this tree, what the tree adds, and the total after it."""
         stages = np.column_stack([self.totals[number], self.parts[number].added, self.totals[number + 1]])

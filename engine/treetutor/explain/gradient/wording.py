@@ -39,16 +39,9 @@ class GradientPrediction(PredictionWorking[GradientBoosting]):
 
     def tree_caption(self, number: int) -> RichText:
         in_round, column = divmod(number, self.ensemble.trees_per_round)
-        before, after = map(format_number, self.totals[number : number + 2, column].tolist())
-        change = rich("The prediction changes from {before} to **{after}**.", before=before, after=after)
-        if self.schema.classes:
-            name = named(self.schema.classes[self.columns[column]])
-            change = rich(
-                "The score of {name} changes from {before} to **{after}**.",
-                name=name,
-                before=before,
-                after=after,
-            )
+        change = self.score_change(
+            number, column, Message("The prediction changes from {before} to **{after}**.")
+        )
         leaf = rich(
             "In round {number}, the row reaches a leaf with the value **{value}**.",
             number=in_round + 1,

@@ -1,6 +1,7 @@
 """Wording that compares a split or a tree made by hand with the algorithm's."""
 
 from treetutor.explain.growing.reasons import why_rejected
+from treetutor.explain.growing.terms import score_name
 from treetutor.explain.working import Candidate, Working
 from treetutor.growing.by_hand.partial_tree import PartialTree
 from treetutor.splitting.candidates import CandidateStatus
@@ -60,7 +61,7 @@ def compare_with_best(working: Working) -> RichText:
     own, winner, title = own_candidate(working), working.winner, working.replay.settings.preset.title
     tried = working.by_attribute[own.index]
     was_tried = matching_candidate(working) is not None
-    score = tr("gain ratio") if working.uses_ratio else tr("gain")
+    score = str(score_name(working))
     ours = (tried if was_tried else own).score
     if winner is None:
         return rich(

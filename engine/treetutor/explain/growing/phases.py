@@ -47,8 +47,7 @@ class GrowthSteps:
         self.order = np.argsort(tree.nodes["turn"], kind="stable")
         self._turns = np.argsort(self.order)
         self._is_grouped = tree.nodes["n_children"] > 0
-        tested = tree.arrays.tests["attribute"][tree.nodes["first_test"][self._is_grouped]]
-        self._is_grouped[self._is_grouped.copy()] = np.isin(tested, list(grouped))
+        self._is_grouped[self._is_grouped.copy()] = np.isin(tree.splits["attribute"], list(grouped))
         kinds = np.array([[len(self._phases_for(stop, each)) for each in (False, True)] for stop in Stop])
         lengths = kinds[tree.nodes["stop"], self._is_grouped.astype(np.intp)]
         self._starts = np.concatenate(([0], np.cumsum(lengths[self.order])))

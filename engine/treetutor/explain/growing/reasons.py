@@ -5,6 +5,7 @@ from treetutor.explain.class_ties import tied_classes
 from treetutor.explain.counts import format_size, format_target
 from treetutor.explain.growing.terms import IMPURITY_NAMES, score_name
 from treetutor.explain.rare_categories import why_too_rare
+from treetutor.explain.scores import row_count
 from treetutor.explain.working import Candidate, Working
 from treetutor.splitting.candidates import CandidateStatus
 from treetutor.splitting.choices import Categories, Cuts
@@ -61,7 +62,7 @@ def _size(working: Working, size: float) -> str:
     """Write a size in the unit of the minimum sizes: weight in C4.5 and C5.0, and otherwise rows."""
     if working.replay.choices.sizes_are_weights:
         return format_size(working.tree, size)
-    return tr("{n} row", "{n} rows", n=size)
+    return row_count(size)
 
 
 def _too_few(working: Working, candidate: Candidate) -> str:

@@ -9,8 +9,7 @@ from treetutor.growing.replay import Replay
 from treetutor.importers.model import ImportedModel
 from treetutor.text import maths
 from treetutor.text.markup import NOTHING, RichText, heading, lines, paragraph
-from treetutor.text.messages import Message, named, rich, sentences, tr
-from treetutor.text.numbers import format_number
+from treetutor.text.messages import Message, rich, sentences, tr
 
 _LINKS = {
     "identity": Message("The prediction is the starting score plus the value of each leaf."),
@@ -44,15 +43,7 @@ class ImportedPrediction(PredictionWorking[ImportedModel]):
         if not self.ensemble.fits_residuals:
             return self.says(number)
         column = self.ensemble.stored.trees[number].column
-        before, after = map(format_number, self.totals[number : number + 2, column].tolist())
-        change = rich("The score changes from {before} to **{after}**.", before=before, after=after)
-        if self.schema.classes:
-            change = rich(
-                "The score of {name} changes from {before} to **{after}**.",
-                name=named(self.schema.classes[self.columns[column]]),
-                before=before,
-                after=after,
-            )
+        change = self.score_change(number, column, Message("The score changes from {before} to **{after}**."))
         leaf = rich(
             "In tree {number}, the row's leaf adds **{value}**.", number=number + 1, value=self.answer(number)
         )

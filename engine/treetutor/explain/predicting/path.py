@@ -101,5 +101,5 @@ def attributes_by_rows_tested(*trees: Tree) -> tuple[list[int], int]:
     rows_met = np.zeros(len(trees[0].schema.attributes))
     for tree in trees:
         inner = tree.nodes[tree.nodes["n_children"] > 0]
-        np.add.at(rows_met, tree.arrays.tests["attribute"][inner["first_test"]], inner["weight"])
+        np.add.at(rows_met, tree.splits["attribute"], inner["weight"])
     return np.argsort(-rows_met, kind="stable").tolist(), int(np.count_nonzero(rows_met))

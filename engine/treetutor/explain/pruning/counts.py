@@ -1,5 +1,6 @@
 """Pruning exercises that give bare counts and no table."""
 
+import unicodedata
 from collections.abc import Sequence
 
 from treetutor.explain.pruning.formulas import estimated_total, link_working
@@ -19,7 +20,7 @@ MOST_ROWS = 1_000_000
 
 def read_counts(text: str) -> list[tuple[float, float]]:
     """Parse each leaf's errors and rows from text such as "2/6, 1/2". Raises ValueError."""
-    counts = []
+    counts, text = [], unicodedata.normalize("NFKC", text).replace("、", ",")
     for written in " ".join(text.replace(",", " ").split()).replace(" /", "/").replace("/ ", "/").split():
         try:
             errors, n = map(float, written.split("/"))

@@ -49,8 +49,7 @@ COUNT_CLASSES = Message("Count the rows of each class.")
 
 def candidate_name(working: Working, candidate: Candidate) -> str:
     """A candidate's name in a question: the attribute, with its threshold if it is numeric."""
-    conditions = working.split(candidate.index).conditions
-    return candidate.attribute.name if candidate.attribute.is_category else str(conditions[0])
+    return working.split(candidate.index).name
 
 
 def split_name(split: Split) -> RichText:

@@ -4,6 +4,7 @@ import numpy as np
 
 from treetutor.explain.pruning.decision import PruningDecision
 from treetutor.explain.pruning.formulas import estimated_total, limit_working, normal_formula
+from treetutor.explain.scores import row_count
 from treetutor.pruning.learning import learn
 from treetutor.pruning.pessimistic.confidence_limits import pessimism_of, upper_limit
 from treetutor.pruning.settings import Pruning
@@ -80,8 +81,7 @@ def _is_clear(decision: PruningDecision) -> bool:
 
 
 def _counts(leaf: ErrorEstimate) -> str:
-    rows = tr("{n} row", "{n} rows", n=leaf.n)
-    return tr("{n} error in {rows}", "{n} errors in {rows}", n=leaf.errors, rows=rows)
+    return tr("{n} error in {rows}", "{n} errors in {rows}", n=leaf.errors, rows=row_count(leaf.n))
 
 
 def _as_leaf(numbers: EstimatedErrors) -> Question:

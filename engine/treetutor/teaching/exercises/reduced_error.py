@@ -10,7 +10,7 @@ from treetutor.explain.growing.captions import class_breakdown
 from treetutor.explain.predicting.path import RowPath
 from treetutor.explain.pruning.captions import comparison_caption
 from treetutor.explain.pruning.decision import PruningDecision
-from treetutor.explain.working import Totals
+from treetutor.explain.working import node_totals
 from treetutor.pruning.learning import learn
 from treetutor.pruning.roles import Role
 from treetutor.pruning.settings import Pruning
@@ -99,11 +99,10 @@ def _as_leaf(decision: PruningDecision, rows: _Validation) -> Question:
     tree, node, n_wrong = decision.tree, decision.node, round(_errors(decision).as_leaf)
     prediction = int(tree.node_predictions[node])
     rows = rows._replace(said=np.full(len(rows.own), prediction))
-    totals = Totals(tree.weight(node), tuple(tree.arrays.tallies[node].tolist()), 0.0, 0.0)
     predicts = rich(
         "The leaf predicts {name}, the majority class of its training rows: {classes}.",
         name=named(tree.schema.classes[prediction]),
-        classes=class_breakdown(tree, totals),
+        classes=class_breakdown(tree, node_totals(tree, node)),
     )
     relabelled = Slip(
         "relabelled",
