@@ -10,10 +10,10 @@ from sklearn.base import clone
 from treetutor import C45Classifier, C50Classifier, CARTClassifier
 from treetutor.c50.pruning import local_pruning
 from treetutor.jit.compiling import Kernel
-from treetutor.pruning.pessimistic import ancestors, pruner, recounting
+from treetutor.pruning.pessimistic import ancestors, pruner, raising, recounting, summaries
 from treetutor.pruning.pessimistic.confidence_limits import estimated_errors, pessimism_of
 from treetutor.splitting.rows import NodeRows
-from treetutor.tree.editing import take_split, tree_from_draft
+from treetutor.tree.editing import children_of, take_split, tree_from_draft
 
 C45, C50 = C45Classifier(), C50Classifier()
 CART = CARTClassifier(pruning="pessimistic", subtree_raising=True)
@@ -28,27 +28,54 @@ def chain(n_levels, direction=1):
     return X, runs % 2
 
 
+def many_missing(n_levels):
+    """A chain with a row in every run that lacks one value or the other."""
+    X, y = chain(n_levels)
+    X[3::60, 0] = X[33::60, 1] = np.nan
+    return X, y
+
+
+def many_blank(n_levels):
+    X, y = chain(n_levels)
+    X[3::30] = np.nan
+    return X, y
+
+
+def with_categories(n_levels):
+    """A chain whose last run is split by a category."""
+    X, y = chain(n_levels)
+    is_other = (np.arange(len(y)) >= len(y) - 30) & (np.arange(len(y)) % 2 == 0)
+    return pd.DataFrame({"a": X[:, 0], "b": X[:, 1], "c": np.where(is_other, "p", "q")}), y + 2 * is_other
+
+
+@pytest.mark.parametrize("table", [chain, many_missing, many_blank, with_categories])
 @pytest.mark.parametrize("model", [C45, CART, C50], ids=str)
-def test_pruning_a_chain_twice_as_deep_moves_at_most_four_times_the_rows(model, monkeypatch):
-    moved, partition, sized_for = [], recounting.partition, Kernel.sized_for
+def test_pruning_a_chain_twice_as_deep_moves_about_four_times_the_rows(model, table, monkeypatch):
+    moved, sized_for = [], Kernel.sized_for
+    partition, child_for = recounting.partition, raising.child_for
 
     def counting(training, draft, node, node_rows, *flags):
         moved[-1] += len(node_rows.rows)
         return partition(training, draft, node, node_rows, *flags)
 
+    def counting_one(*arguments):
+        moved[-1] += 1
+        return child_for(*arguments)
+
     def interpreting_pruners(kernel, *size):
         def run(*arguments):
             with monkeypatch.context() as patch:
                 patch.setattr(recounting, "partition", counting)
+                patch.setattr(raising, "child_for", counting_one)
                 return kernel.interpreted(*arguments)
 
         return run if kernel in (pruner._prune, local_pruning._prune) else sized_for(kernel, *size)
 
     monkeypatch.setattr(Kernel, "sized_for", interpreting_pruners)
-    for n_levels in (12, 24):
+    for n_levels in (16, 32):
         moved.append(0)
-        assert clone(model).fit(*chain(n_levels)).tree_.depth >= n_levels - 2
-    assert 0 < moved[1] < 4.5 * moved[0]
+        assert clone(model).fit(*table(n_levels)).tree_.depth >= n_levels - 2
+    assert 0 < moved[1] < 4.2 * moved[0]
 
 
 @pytest.mark.parametrize("direction", [1, -1])
@@ -84,21 +111,24 @@ def test_an_ancestors_rows_come_back_as_they_were(seed):
         np.testing.assert_equal(ancestors.release_rows(held)[:2], node_rows[:2])
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(16))
 @pytest.mark.parametrize("model", [C45, CART], ids=str)
-def test_a_trial_gives_the_estimate_of_really_raising_the_branch(model, seed):
+def test_a_trial_gives_the_estimate_of_really_raising_the_branch(model, seed, monkeypatch):
+    monkeypatch.setattr(summaries, "MOST_INCOMPLETE_GROUPS", 2 if seed % 5 == 0 else 64)
     random = np.random.default_rng(seed)
     X = pd.DataFrame(random.normal(size=(120, 3)).round(1)).rename(columns=str)
     y = np.digitize(X.sum(axis=1) + random.normal(size=120), [-1, 1])
-    X = X.mask(random.random(X.shape) < (0.1, 0, 0.02)[seed % 3])
+    if seed % 4 >= 2:
+        X["0"] = (2 * X["0"]).round().astype(str)
+    X = X.mask(random.random(X.shape) < (0.1, 0, 0.3)[seed % 3])
     learned = clone(model).fit(X, y, random.uniform(0.5, 2, 120) if seed % 2 else None).model_.training
     steps, pessimism = learned.steps, pessimism_of(learned.pruning)
     tried = np.flatnonzero(np.isfinite(steps.decisions["as_raised"]) & (steps.decisions["as_raised"] > 0))
-    assert len(tried) > 3
+    assert len(tried) > 0
     for number in tried:
         decision, draft = steps.decisions[number], steps.draft_before(number)
-        first = draft.nodes[decision.place].first_child
-        heaviest = next(node for node in draft.nodes[first : first + 2] if node.origin == decision.heaviest)
+        children = draft.nodes[children_of(draft.nodes[decision.place])]
+        heaviest = next(node for node in children if node.origin == decision.heaviest)
         take_split(draft, decision.place, heaviest)
         tree = tree_from_draft(recounting.recounted(draft, learned.table, learned.settings), steps.start)
         top = tree.nodes["origin"].tolist().index(decision.heaviest)

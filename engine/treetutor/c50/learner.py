@@ -15,8 +15,8 @@ from treetutor.growing.settings import Settings
 from treetutor.growing.setup import prepare
 from treetutor.properties import cached_property
 from treetutor.pruning.pessimistic.collapse import collapse
-from treetutor.pruning.pessimistic.complete_rows import complete_rows_of
 from treetutor.pruning.pessimistic.confidence_limits import pessimism_for
+from treetutor.pruning.pessimistic.summaries import summaries_for
 from treetutor.pruning.settings import Pruning
 from treetutor.pruning.steps import Outcome, Stage, Steps, cutting
 from treetutor.splitting.choices import Choices
@@ -92,8 +92,6 @@ class C50Learner:
         training, choices = self.prepared
         # Growing one branch again could not keep to a limit on the whole tree, nor repeat its draws.
         is_free = self.settings.max_leaf_nodes is None and self.settings.max_features is None
-        # A lighter row could be lost with a branch that counts as empty.
-        is_complete = (training.weights >= choices.least_branch) & ~np.isnan(training.values).any(axis=0)
         return LocalPruner(
             training=training,
             choices=choices,
@@ -101,7 +99,7 @@ class C50Learner:
             raises=bool(self.pruning.subtree_raising),
             regrows=is_free and not self.is_later_trial,
             collapse_share=float(self.settings.preset.collapse_share or 1),
-            complete=complete_rows_of(training, is_complete, 0),
+            summaries=summaries_for(training, choices, np.arange(len(training.values)), True),
         )
 
 

@@ -17,10 +17,6 @@ from treetutor.growing.buffers.tree_builder import FILLED, NO_LEAF_RECORD, TreeB
 from treetutor.growing.partition import root_rows
 from treetutor.jit.compiling import Kernel, compile_if_slow, jitable
 from treetutor.pruning.pessimistic.ancestors import HeldRows, hold_rows, new_rows, release_rows
-from treetutor.pruning.pessimistic.complete_rows import (
-    CompleteRows,
-    count_complete_rows,
-)
 from treetutor.pruning.pessimistic.raising import RaisingTrial, new_trial, try_raising
 from treetutor.pruning.pessimistic.recounting import (
     StepLog,
@@ -31,6 +27,7 @@ from treetutor.pruning.pessimistic.recounting import (
     rows_of_children,
     with_capacity,
 )
+from treetutor.pruning.pessimistic.summaries import Summaries, summarise
 from treetutor.pruning.steps import Outcome, Stage, Steps
 from treetutor.splitting.choices import Choices
 from treetutor.splitting.rows import NodeRows, Training
@@ -49,7 +46,7 @@ class LocalPruner(NamedTuple):
     raises: bool
     regrows: bool
     collapse_share: float
-    complete: CompleteRows
+    summaries: Summaries
 
 
 class PruningState(NamedTuple):
@@ -84,7 +81,9 @@ def _prune(pruner: LocalPruner, given: TreeBuilder, empty: StepLog) -> tuple[Ste
     # Copies, so that a job that gives way can start again.
     builder = TreeBuilder(finish(given), given.filled.copy(), given.leaf_of_row)
     log = StepLog(empty.decisions, empty.edits, empty.filled.copy())
-    state = resized_state(builder, np.zeros(0), np.zeros(0, np.int64), np.zeros(0, np.int64), pruner.complete)
+    state = resized_state(
+        builder, np.zeros(0), np.zeros(0, np.int64), np.zeros(0, np.int64), pruner.summaries
+    )
     label_new_nodes(state, 0)
     stack = [(0, root_rows(pruner.training), False, pruner.regrows)]
     no_rows = new_rows(0, stack[0][1])
@@ -95,7 +94,7 @@ def _prune(pruner: LocalPruner, given: TreeBuilder, empty: StepLog) -> tuple[Ste
         if has_pruned_children:
             node_rows = release_rows(ancestors)
         else:
-            count_complete_rows(pruner.training, state.trial.complete, place, node_rows)
+            summarise(pruner.training, state.builder.tree, state.trial.summaries, place, node_rows)
         draft = state.builder.tree
         node = draft.nodes[place]
         if not node.n_children:
@@ -126,7 +125,7 @@ def _prune(pruner: LocalPruner, given: TreeBuilder, empty: StepLog) -> tuple[Ste
     return log, finish(state.builder), state.labels
 
 
-@jitable(allocates=True)
+@jitable(pasted=True)
 def choose_outcome(
     pruner: LocalPruner,
     state: PruningState,
@@ -157,7 +156,7 @@ def choose_outcome(
     return heaviest
 
 
-@jitable(allocates=True)
+@jitable(pasted=True)
 def apply_decision(
     pruner: LocalPruner, state: PruningState, place: int, heaviest: int, node_rows: NodeRows, decision: Record
 ) -> list[int]:
@@ -171,7 +170,7 @@ def apply_decision(
         make_leaf(draft.nodes[place])
     else:
         take_split(draft, place, draft.nodes[heaviest])
-        edited = recount(pruner.training, pruner.choices, draft, place, node_rows, state.trial.complete)
+        edited = recount(pruner.training, pruner.choices, draft, place, node_rows, state.trial.summaries)
         for changed in edited:
             state.is_pruned[changed] = 0
             if draft.nodes[changed].weight > 0:
@@ -191,7 +190,7 @@ def raise_and_regrow(
     if len(builder.tree.nodes) == len(draft.nodes):
         state = PruningState(builder, state.estimates, state.is_pruned, state.labels, state.trial)
     else:
-        state = resized_state(builder, state.estimates, state.is_pruned, state.labels, state.trial.complete)
+        state = resized_state(builder, state.estimates, state.is_pruned, state.labels, state.trial.summaries)
     # New empty branches take the class that the raised branch had.
     own_label, state.labels[place] = state.labels[place], state.labels[heaviest]
     label_new_nodes(state, first)
@@ -204,7 +203,7 @@ def raise_and_regrow(
 
 @jitable(allocates=True)
 def resized_state(
-    builder: TreeBuilder, estimates: Floats, is_pruned: Integers, labels: Integers, complete: CompleteRows
+    builder: TreeBuilder, estimates: Floats, is_pruned: Integers, labels: Integers, summaries: Summaries
 ) -> PruningState:
     size = len(builder.tree.nodes)
     return PruningState(
@@ -212,7 +211,7 @@ def resized_state(
         resized(estimates, size),
         resized(is_pruned, size),
         resized(labels, size),
-        new_trial(builder.tree, complete),
+        new_trial(builder.tree, summaries),
     )
 
 

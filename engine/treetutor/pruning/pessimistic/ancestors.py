@@ -27,6 +27,11 @@ def new_rows(count: int, like: NodeRows) -> NodeRows:
     return NodeRows(np.empty(count, np.int32), np.empty(count), np.empty((0, count), np.int64), like.used)
 
 
+@jitable(allocates=True)
+def first_rows(node_rows: NodeRows, count: int) -> NodeRows:
+    return NodeRows(node_rows.rows[:count], node_rows.fractions[:count], node_rows.ordered, node_rows.used)
+
+
 @jitable
 def copy_row(source: NodeRows, position: int, target: NodeRows, new_position: int) -> None:
     target.rows[new_position] = source.rows[position]

@@ -9,15 +9,11 @@ from typing import NamedTuple
 import numpy as np
 
 from treetutor.data.encoded import EncodedTable
-from treetutor.data.schema import Flags, Floats
+from treetutor.data.schema import Floats
 from treetutor.growing.partition import root_rows
 from treetutor.growing.settings import Settings
 from treetutor.jit.compiling import Kernel, jitable
 from treetutor.pruning.pessimistic.ancestors import HeldRows, hold_rows, new_rows, release_rows
-from treetutor.pruning.pessimistic.complete_rows import (
-    complete_rows_of,
-    count_complete_rows,
-)
 from treetutor.pruning.pessimistic.confidence_limits import Pessimism, estimated_errors, pessimism_of
 from treetutor.pruning.pessimistic.raising import RaisingTrial, new_trial, try_raising
 from treetutor.pruning.pessimistic.recounting import (
@@ -31,11 +27,12 @@ from treetutor.pruning.pessimistic.recounting import (
     rows_of_children,
     with_capacity,
 )
+from treetutor.pruning.pessimistic.summaries import no_summaries, summaries_for, summarise
 from treetutor.pruning.settings import Pruning
 from treetutor.pruning.steps import Outcome, Stage, Steps
 from treetutor.splitting.choices import Choices
 from treetutor.splitting.rows import NodeRows, Training
-from treetutor.tree.arrays import NONE, MissingPolicy, Record, TreeArrays
+from treetutor.tree.arrays import NONE, Record, TreeArrays
 from treetutor.tree.editing import children_of, make_leaf, take_split
 
 EPSILON = 1e-6
@@ -56,6 +53,12 @@ def prune_pessimistically(steps: Steps, table: EncodedTable, settings: Settings,
     if table.schema.is_regression:
         raise ValueError(NEEDS_CLASSES)
     draft, (training, choices) = steps.draft(), prepare_unsorted(table, settings)
+    splits = draft.tests[draft.nodes["first_test"][draft.nodes["n_children"] > 0]]
+    if pruning.subtree_raising:
+        has_subsets = bool((splits["first_level"] != NONE).any())
+        summaries = summaries_for(training, choices, np.unique(splits["attribute"]), has_subsets)
+    else:
+        summaries = no_summaries(training, 0, True)
     pruner = PessimisticPruner(
         training=training,
         choices=choices,
@@ -63,21 +66,11 @@ def prune_pessimistically(steps: Steps, table: EncodedTable, settings: Settings,
         pessimism=pessimism_of(pruning),
         raises=bool(pruning.subtree_raising),
         estimates=np.full(len(draft.nodes), math.nan),
-        trial=new_trial(draft, complete_rows_of(training, _has_every_branch(draft, table), 0)),
+        trial=new_trial(draft, summaries),
     )
     log = _prune.sized_for(5 * table.n_rows)(pruner, new_step_log(steps.start))
     n_decisions, n_edits = log.filled
     return steps.then_edit(Stage.METHOD, log.decisions[:n_decisions], log.edits.first(n_edits))
-
-
-def _has_every_branch(draft: TreeArrays, table: EncodedTable) -> Flags:
-    """For each row, whether every test in the tree is sure to have a branch for it."""
-    splits = draft.tests[draft.nodes["first_test"][draft.nodes["n_children"] > 0]]
-    if draft.missing_policy == MissingPolicy.SURROGATES and (splits["first_level"] != NONE).any():
-        return np.zeros(
-            table.n_rows, np.bool_
-        )  # CART's groups leave out the categories that a node never saw
-    return np.asarray(~np.isnan(table.values[np.unique(splits["attribute"])]).any(axis=0))
 
 
 @Kernel
@@ -91,7 +84,7 @@ def _prune(pruner: PessimisticPruner, log: StepLog) -> StepLog:
         if has_pruned_children:
             node_rows = release_rows(ancestors)
         else:
-            count_complete_rows(pruner.training, pruner.trial.complete, place, node_rows)
+            summarise(pruner.training, draft, pruner.trial.summaries, place, node_rows)
         node = draft.nodes[place]
         if not node.n_children:
             pruner.estimates[place] = estimate_leaf(pruner, draft.tallies[place])
@@ -115,7 +108,7 @@ def _prune(pruner: PessimisticPruner, log: StepLog) -> StepLog:
     return log
 
 
-@jitable(allocates=True)
+@jitable(pasted=True)
 def choose_outcome(pruner: PessimisticPruner, place: int, node_rows: NodeRows, decision: Record) -> None:
     draft, heaviest = pruner.draft, heaviest_child(pruner.draft, place, EPSILON)
     decision.place, decision.node = place, draft.nodes[place].origin
@@ -136,7 +129,7 @@ def choose_outcome(pruner: PessimisticPruner, place: int, node_rows: NodeRows, d
         decision.outcome = Outcome.RAISED.value
 
 
-@jitable(allocates=True)
+@jitable(pasted=True)
 def apply_decision(
     pruner: PessimisticPruner, place: int, node_rows: NodeRows, decision: Record, log: StepLog
 ) -> None:
@@ -146,12 +139,13 @@ def apply_decision(
     elif decision.outcome == Outcome.CUT.value:
         pruner.estimates[place] = decision.as_leaf
         make_leaf(draft.nodes[place])
+        summarise(pruner.training, draft, pruner.trial.summaries, place, node_rows)
         log_edit(log, draft, place)
     else:
         take_split(draft, place, draft.nodes[heaviest_child(draft, place, EPSILON)])
         # Only nodes whose rows have changed are pruned again: the others would be kept again.
         for changed in recount(
-            pruner.training, pruner.choices, draft, place, node_rows, pruner.trial.complete
+            pruner.training, pruner.choices, draft, place, node_rows, pruner.trial.summaries
         ):
             pruner.estimates[changed] = math.nan
             log_edit(log, draft, changed)
@@ -165,7 +159,7 @@ def estimate_leaf(pruner: PessimisticPruner, tally: Floats) -> float:
     return estimated_errors(weight, weight - majority, pruner.pessimism)
 
 
-@jitable(allocates=True)
+@jitable(pasted=True)
 def estimate_raising(pruner: PessimisticPruner, top: int, parent_rows: NodeRows) -> float:
     """The estimated errors of the subtree at `top` if it held its parent's rows."""
     draft, trial = pruner.draft, pruner.trial

@@ -1,47 +1,59 @@
 """A trial of subtree raising: the counts that a branch would have if it took all its parent's rows.
 
-A complete row goes whole down one path, whatever the other rows do. So the branch's own complete rows stay
-where they are, and a trial moves only the rest. Moving them all would take time cubic in the tree's depth.
+Sending them all down in every trial would take time cubic in the tree's depth. So a trial moves only the rows
+that are new to the branch, and takes the branch's own from its nodes' summaries.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
-from treetutor.data.schema import Flags, Floats
+from treetutor.data.schema import Flags, Floats, Integers
 from treetutor.growing.buffers.row_buffer import copy_into
 from treetutor.growing.stopping import is_empty
 from treetutor.jit.compiling import jitable
-from treetutor.pruning.pessimistic.ancestors import copy_row, new_rows
-from treetutor.pruning.pessimistic.complete_rows import (
-    CompleteRows,
-    all_are_complete,
+from treetutor.pruning.pessimistic.ancestors import copy_row, first_rows, new_rows
+from treetutor.pruning.pessimistic.majority import mark_subtree, may_have_turned, rows_by_mark
+from treetutor.pruning.pessimistic.recounting import rows_of_children
+from treetutor.pruning.pessimistic.stand_ins import with_stand_ins_for_children
+from treetutor.pruning.pessimistic.summaries import (
+    Summaries,
+    child_for,
+    rows_go_whole,
+    weigh_branch,
     with_places,
 )
-from treetutor.pruning.pessimistic.recounting import rows_of_children
 from treetutor.splitting.candidates import clear
 from treetutor.splitting.choices import Choices
 from treetutor.splitting.rows import NodeRows, Training
-from treetutor.tree.arrays import TreeArrays
+from treetutor.tree.arrays import NONE, TreeArrays
 from treetutor.tree.editing import children_of
-from treetutor.tree.routing import branch_at_node
 
 
 class RaisingTrial(NamedTuple):
-    """Each place's counts and estimate as they would be after a raising."""
+    """The counts, estimates, `branch_weights` and `ends` as they would be after a raising."""
 
     tallies: Floats
     estimates: Floats
-    is_reached: Flags
-    complete: CompleteRows
+    branch_weights: Floats
+    ends: Integers
+    is_stand_in: Flags  # by row
+    marks: Integers  # by place; all 0 between uses
+    summaries: Summaries
 
 
 @jitable(allocates=True)
-def new_trial(draft: TreeArrays, complete: CompleteRows) -> RaisingTrial:
-    """A trial with room for all the draft's places, which keeps what is known of the complete rows."""
-    size = len(draft.nodes)
+def new_trial(draft: TreeArrays, summaries: Summaries) -> RaisingTrial:
+    """A trial with room for all the draft's places, which keeps the summaries made so far."""
+    size, n_rows = len(draft.nodes), len(summaries.groups)
     return RaisingTrial(
-        np.zeros(draft.tallies.shape), np.zeros(size), np.zeros(size, np.bool_), with_places(complete, size)
+        np.zeros(draft.tallies.shape),
+        np.zeros(size),
+        np.zeros((size, summaries.branch_weights.shape[1])),
+        np.zeros(n_rows, np.int64),
+        np.zeros(n_rows, np.bool_),
+        np.zeros(size, np.int64),
+        with_places(summaries, size),
     )
 
 
@@ -59,115 +71,126 @@ def try_raising(
 
     Returns the places to estimate again, each before its children. Their other children keep their estimates.
     """
-    copy_into(trial.tallies[top], draft.tallies[top])
-    trial.estimates[top] = estimates[top]
-    moving = moving_rows(training, draft, top, parent_rows, trial.complete)
-    if all_are_complete(trial.complete):
-        return send_one_by_one(training, draft, estimates, top, moving, trial)
-    return send_together(training, choices, draft, estimates, top, moving, trial)
+    moving = moving_rows(training, draft, top, parent_rows, trial)
+    whole = first_rows(moving, len(moving.rows) if rows_go_whole(trial.summaries) else 0)
+    sent = send_one_by_one(training, draft, estimates, top, whole, trial)
+    reached, stack = without_turned_subtrees(draft, sent, parent_rows, trial)
+    if not rows_go_whole(trial.summaries):
+        stack.append((top, moving))
+    send_together(training, choices, draft, estimates, stack, reached, trial)
+    return reached
 
 
 @jitable(allocates=True)
 def moving_rows(
-    training: Training, draft: TreeArrays, top: int, parent_rows: NodeRows, complete: CompleteRows
+    training: Training, draft: TreeArrays, top: int, parent_rows: NodeRows, trial: RaisingTrial
 ) -> NodeRows:
-    """The parent's rows, less the complete ones that `top` has already."""
+    """The parent's rows, less those that the summary of `top` covers, and a stand-in for each group."""
+    summaries, parent = trial.summaries, int(draft.nodes[top].parent)
     moving, count = new_rows(len(parent_rows.rows), parent_rows), 0
+    group_weights = np.zeros(summaries.group_weights.shape[1])
     for position in range(len(parent_rows.rows)):
         row = parent_rows.rows[position]
-        stays = child_for(training, draft, draft.nodes[top].parent, row) == top
-        copy_row(parent_rows, position, moving, count)
-        count += 1 - int(stays & (all_are_complete(complete) or complete.is_complete[row]))
+        child, group = child_for(training, draft, summaries, parent, row), summaries.groups[row]
+        trial.is_stand_in[row] = (group != NONE) & ((child == top) | (child == NONE))
+        if trial.is_stand_in[row]:
+            group_weights[group] += training.weights[row] * parent_rows.fractions[position]
+        else:
+            copy_row(parent_rows, position, moving, count)
+            count += 1 - int(rows_go_whole(summaries) & (child == top))
+        if len(summaries.ends):
+            trial.ends[row] = summaries.ends[row]
+    for group in range(len(group_weights)):
+        if group_weights[group] > 0:
+            row = moving.rows[count] = summaries.examples[top, group]
+            moving.fractions[count] = group_weights[group] / training.weights[row]
+            count += 1
     return first_rows(moving, count)
-
-
-@jitable(allocates=True)
-def first_rows(node_rows: NodeRows, count: int) -> NodeRows:
-    return NodeRows(node_rows.rows[:count], node_rows.fractions[:count], node_rows.ordered, node_rows.used)
-
-
-@jitable
-def child_for(training: Training, draft: TreeArrays, place: int, row: int) -> int:
-    node = draft.nodes[place]
-    return int(node.first_child) + branch_at_node(draft, node, training.values, row)
 
 
 @jitable(allocates=True)
 def send_one_by_one(
     training: Training, draft: TreeArrays, estimates: Floats, top: int, moving: NodeRows, trial: RaisingTrial
 ) -> list[int]:
-    """`try_raising` where every row is complete, which needs no shares and no arrays."""
-    reached = []
+    """Send rows that go whole down one path, as if no majority turned. Returns the places reached."""
+    reached, summaries = [], trial.summaries
+    copy_into(trial.tallies[top], draft.tallies[top])
+    trial.estimates[top] = estimates[top]
     for row in moving.rows:
         place = top
-        while True:
-            trial.tallies[place, int(training.targets[row])] += training.weights[row]
-            if not trial.is_reached[place]:
-                trial.is_reached[place] = True
+        while place != NONE:
+            if not trial.marks[place]:
+                trial.marks[place] = 1
                 reached.append(place)
+                copy_into(trial.branch_weights[place], summaries.branch_weights[place])
                 for child in children_of(draft.nodes[place]):
                     copy_into(trial.tallies[child], draft.tallies[child])
                     trial.estimates[child] = estimates[child]
-            if not draft.nodes[place].n_children:
-                break
-            place = child_for(training, draft, place, row)
+            trial.tallies[place, int(training.targets[row])] += training.weights[row]
+            if len(summaries.ends):
+                weigh_branch(training, draft, place, row, trial.branch_weights[place])
+                trial.ends[row] = place
+            place = child_for(training, draft, summaries, place, row)
     for place in reached:
-        trial.is_reached[place] = False
+        trial.marks[place] = 0
     return reached
 
 
 @jitable(allocates=True)
+def without_turned_subtrees(
+    draft: TreeArrays, reached: list[int], parent_rows: NodeRows, trial: RaisingTrial
+) -> tuple[list[int], list[tuple[int, NodeRows]]]:
+    """The places whose counts are right, and the top of each subtree to count afresh, with its rows."""
+    right, turned = [], []
+    for place in reached:
+        if trial.marks[place]:
+            continue
+        if may_have_turned(trial.summaries.branch_weights[place], trial.branch_weights[place]):
+            turned.append((place, parent_rows))
+            mark_subtree(draft, place, trial.marks, len(turned))
+        else:
+            right.append(place)
+    if turned:
+        rows = rows_by_mark(parent_rows, trial.ends, trial.marks, len(turned))
+        for index in range(len(turned)):
+            turned[index] = turned[index][0], rows[index]
+            mark_subtree(draft, turned[index][0], trial.marks, 0)
+    return right, turned
+
+
+@jitable(pasted=True)
 def send_together(
     training: Training,
     choices: Choices,
     draft: TreeArrays,
     estimates: Floats,
-    top: int,
-    moving: NodeRows,
+    stack: list[tuple[int, NodeRows]],
+    reached: list[int],
     trial: RaisingTrial,
-) -> list[int]:
-    """`try_raising` node by node, since where an incomplete row goes depends on all the others."""
-    reached, stack, complete = [], [(top, moving)], trial.complete
+) -> None:
+    """Count each stacked place's rows down from it node by node, and add the places to `reached`."""
     while stack:
         place, node_rows = stack.pop()
-        tally = trial.tallies[place]
-        copy_into(tally, complete.tallies[place])
+        tally, is_as_before = trial.tallies[place], True
+        clear(tally)
         for position in range(len(node_rows.rows)):
             row = node_rows.rows[position]
             tally[int(training.targets[row])] += training.weights[row] * node_rows.fractions[position]
-        if not len(node_rows.rows) and not complete.n_others[place]:
-            trial.estimates[place] = estimates[place]
-        elif is_empty(choices, total_of(tally), False):
+            is_as_before &= trial.is_stand_in[row] & (trial.summaries.groups[row] < training.n_slots)
+        if is_empty(choices, total_of(tally), False):
             clear(tally)
             trial.estimates[place] = 0.0
+        elif is_as_before:
+            trial.estimates[place] = estimates[place]
         else:
             reached.append(place)
             if draft.nodes[place].n_children:
-                everything = with_stand_ins(training, draft, complete, place, node_rows)
-                for branch, child_rows in enumerate(rows_of_children(training, draft, place, everything)):
-                    child, count = int(draft.nodes[place].first_child) + branch, len(child_rows.rows)
-                    for weight in complete.tallies[child]:
-                        count -= int(weight > 0)
-                    stack.append((child, first_rows(child_rows, count)))
-    return reached
-
-
-@jitable(allocates=True)
-def with_stand_ins(
-    training: Training, draft: TreeArrays, complete: CompleteRows, place: int, moving: NodeRows
-) -> NodeRows:
-    """The moving rows, then for each child and class one row with the weight of all that stay there."""
-    count = len(moving.rows)
-    everything = new_rows(count + draft.nodes[place].n_children * training.n_slots, moving)
-    for position in range(count):
-        copy_row(moving, position, everything, position)
-    for child in children_of(draft.nodes[place]):
-        for slot in range(training.n_slots):
-            if complete.tallies[child, slot] > 0:
-                row = everything.rows[count] = complete.examples[child, slot]
-                everything.fractions[count] = complete.tallies[child, slot] / training.weights[row]
-                count += 1
-    return first_rows(everything, count)
+                node_rows = with_stand_ins_for_children(
+                    training, draft, trial.summaries, trial.is_stand_in, place, node_rows
+                )
+                children = rows_of_children(training, draft, place, node_rows)
+                for branch in range(len(children)):
+                    stack.append((int(draft.nodes[place].first_child) + branch, children[branch]))
 
 
 @jitable

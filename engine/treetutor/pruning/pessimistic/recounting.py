@@ -13,12 +13,7 @@ from treetutor.growing.setup import prepare
 from treetutor.jit.callbacks import is_cancelled
 from treetutor.jit.compiling import Kernel, jitable
 from treetutor.pruning.pessimistic.ancestors import copy_row, new_rows
-from treetutor.pruning.pessimistic.complete_rows import (
-    CompleteRows,
-    all_are_complete,
-    complete_rows_of,
-    count_complete_rows,
-)
+from treetutor.pruning.pessimistic.summaries import Summaries, no_summaries, summarise
 from treetutor.pruning.steps import Steps, TreeEdits
 from treetutor.splitting.choices import Choices
 from treetutor.splitting.rows import NodeRows, Training, node_stats
@@ -66,7 +61,7 @@ def rows_of_children(
 
 @jitable(allocates=True)
 def recount(
-    training: Training, choices: Choices, draft: TreeArrays, top: int, rows: NodeRows, complete: CompleteRows
+    training: Training, choices: Choices, draft: TreeArrays, top: int, rows: NodeRows, summaries: Summaries
 ) -> list[int]:
     """Send these rows down from `top`, and return the places whose records change, `top` first.
 
@@ -78,12 +73,12 @@ def recount(
         node, stats = draft.nodes[place], node_stats(training, choices, node_rows)
         was = (node.weight, node.impurity, draft.tallies[place, 0])
         record_totals(draft, place, choices, stats)
-        count_complete_rows(training, complete, place, node_rows)
+        summarise(training, draft, summaries, place, node_rows)
         has_changed = place == top or was != (node.weight, node.impurity, draft.tallies[place, 0])
         if place != top and (has_changed or node.parent != parent):
             changed.append(place)
         node.parent = parent
-        if node.n_children and (has_changed or not all_are_complete(complete)):
+        if node.n_children and (has_changed or not summaries.are_complete):
             for branch, child_rows in enumerate(rows_of_children(training, draft, place, node_rows)):
                 stack.append((int(node.first_child) + branch, place, child_rows))
     return changed
@@ -92,15 +87,15 @@ def recount(
 def recounted(draft: TreeArrays, table: EncodedTable, settings: Settings) -> TreeArrays:
     """Bring all of a draft's counts up to date."""
     training, choices = prepare_unsorted(table, settings)
-    # With no row taken as complete, no node is passed over.
-    complete = complete_rows_of(training, np.zeros(table.n_rows, np.bool_), len(draft.nodes))
-    _recount_all.sized_for(5 * table.n_rows)(training, choices, draft, complete)
+    # With the rows not taken as complete, no node is passed over.
+    summaries = no_summaries(training, len(draft.nodes), False)
+    _recount_all.sized_for(5 * table.n_rows)(training, choices, draft, summaries)
     return draft
 
 
 @Kernel
-def _recount_all(training: Training, choices: Choices, draft: TreeArrays, complete: CompleteRows) -> None:
-    recount(training, choices, draft, 0, root_rows(training), complete)
+def _recount_all(training: Training, choices: Choices, draft: TreeArrays, summaries: Summaries) -> None:
+    recount(training, choices, draft, 0, root_rows(training), summaries)
 
 
 @jitable
