@@ -9,11 +9,15 @@ import sys
 import tomllib
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, get_args
 
 from babel.messages import Catalog, pofile
 
+from treetutor.data.builtin import vocabulary_of
+from treetutor.data.translation import Vocabulary, messages_of
+from treetutor.teaching.tables.themes import TableKind, themes_of
 from treetutor.text.language import LOCALES
+from treetutor_app.state.catalogue import CATALOGUE, builtin_csv
 
 ROOT = Path(__file__).resolve().parent.parent
 FUNCTIONS = ("tr", "rich", "Message")
@@ -83,6 +87,16 @@ def _strings(data: Any, keys: set[str], key: str = "") -> Iterator[str]:
         yield data
 
 
+def tables() -> Iterator[tuple[str, str, Vocabulary]]:
+    """List the built-in and generated tables: where each is stated, its name in contexts, and its words."""
+    for slug, entry in CATALOGUE.items():
+        path = "treetutor_app/state/generators.py" if entry.generated else f"datasets/{slug}.csv"
+        yield path, entry.names, vocabulary_of(builtin_csv(slug))
+    for kind in get_args(TableKind):
+        for theme in themes_of(kind):
+            yield "engine/treetutor/teaching/tables/themes.toml", theme.target, theme.vocabulary
+
+
 def template() -> Catalog:
     catalogue = Catalog(project="TreeTutor", header_comment="")
     for use in sorted(uses(), key=lambda use: use[:2]):
@@ -93,6 +107,9 @@ def template() -> Catalog:
     for path, text in data_texts():
         if text.strip():
             catalogue.add(text.strip(), locations=[(path.as_posix(), 0)])
+    for source, table, vocabulary in tables():
+        for context, column, label in messages_of(table, vocabulary):
+            catalogue.add(label or column, locations=[(source, 0)], context=context)
     for message in catalogue:
         # Babel guesses these from a % or a brace, and checkers would then refuse "5% of" and {name:은/는}.
         message.flags -= {"python-format", "python-brace-format"}

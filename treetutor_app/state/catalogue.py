@@ -2,11 +2,21 @@
 
 import math
 
-from treetutor.data.builtin import DATASETS, PLAIN_CSV, STORED_TABLES, UNKNOWN_TABLE, CatalogueEntry
+from treetutor.data.builtin import (
+    DATASETS,
+    PLAIN_CSV,
+    STORED_TABLES,
+    UNKNOWN_TABLE,
+    CatalogueEntry,
+    read_builtin,
+    vocabulary_of,
+)
+from treetutor.data.encoded import EncodedTable, encode
 from treetutor.data.errors import TableError
 from treetutor.data.limits import MAX_ROWS
-from treetutor.data.reader import read_table
 from treetutor.data.table import Table
+from treetutor.data.translation import Translation, translation_of
+from treetutor.text.language import cache_by_language
 from treetutor.text.messages import Message, quoted, tr
 from treetutor_app.state.generators import CLASSES, GENERATORS, TableGenerator, generate
 
@@ -14,7 +24,7 @@ DEFAULT_ROWS = 200
 DEFAULT_NOISE = 0.2
 
 
-def _generated_entry(generator: TableGenerator) -> CatalogueEntry:
+def _generated_entry(slug: str, generator: TableGenerator) -> CatalogueEntry:
     return CatalogueEntry(
         title=generator.title.english,
         shows=generator.shows.english,
@@ -23,13 +33,14 @@ def _generated_entry(generator: TableGenerator) -> CatalogueEntry:
         target=generator.target,
         rows=DEFAULT_ROWS,
         options=PLAIN_CSV.with_column("class", order=CLASSES) if generator.target == "class" else PLAIN_CSV,
+        names="points" if generator.target == "class" else slug,
         generated=True,
     )
 
 
 CATALOGUE: dict[str, CatalogueEntry] = {
     **STORED_TABLES,
-    **{slug: _generated_entry(generator) for slug, generator in GENERATORS.items()},
+    **{slug: _generated_entry(slug, generator) for slug, generator in GENERATORS.items()},
 }
 
 
@@ -49,9 +60,20 @@ def builtin_csv(slug: str, *, rows: int = DEFAULT_ROWS, noise: float = DEFAULT_N
     return generate(slug, rows, noise, seed).to_csv(index=False, lineterminator="\n").encode()
 
 
+@cache_by_language()
+def builtin_translation(slug: str) -> Translation:
+    return translation_of(CATALOGUE[slug].names, vocabulary_of(builtin_csv(slug)))
+
+
 def load_builtin(
     slug: str, *, rows: int = DEFAULT_ROWS, noise: float = DEFAULT_NOISE, seed: int = 0
 ) -> Table:
+    """Read a built-in table, with its names in the current language."""
     content = builtin_csv(slug, rows=rows, noise=noise, seed=seed)
     entry = CATALOGUE[slug]
-    return read_table(content, entry.target, name=entry.title, options=entry.options)
+    return read_builtin(entry, content, entry.target, builtin_translation(slug))
+
+
+def encoded_builtin(slug: str) -> EncodedTable:
+    table = load_builtin(slug)
+    return encode(table.X, table.y, translation=table.translation)

@@ -12,7 +12,7 @@ from treetutor.ensembles.fitting import fit_ensemble
 from treetutor.ensembles.settings import EnsembleSettings
 from treetutor.explain.scores import row_count
 from treetutor.properties import cached_property
-from treetutor.pruning.roles import Role, roles_from_labels, split_rows
+from treetutor.pruning.roles import Role, split_rows
 from treetutor.pruning.size_choice import Progress
 from treetutor_app.server.caches import digest, shared
 from treetutor_app.server.visitors import threads_to_use
@@ -88,10 +88,8 @@ def load_rows(data: LoadedTable) -> TrainTestRows:
     key = digest("rows", data.key, share, seed)
 
     def make() -> TrainTestRows:
-        if data.role_column is None:
+        if (roles := data.marked_roles()) is None:
             roles = split_rows(table, 0, share, seed)
-        else:
-            roles = roles_from_labels(data.table.frame[data.role_column])
         trains = roles == Role.TRAINING
         return TrainTestRows(key, table.keeping(trains), None if trains.all() else table.keeping(~trains))
 

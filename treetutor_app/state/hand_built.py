@@ -24,7 +24,7 @@ def param_name(data: LoadedTable) -> str:
     """Name the param that holds this table's tree. Edits, overrides and new points keep the name."""
     source = data.source
     table = source.file.digest if source.slug == sources.UPLOAD else source.slug
-    return _PREFIX + digest(table, data.schema.target)[:_DIGEST_IN_LINK]
+    return _PREFIX + digest(table, data.table.original.target)[:_DIGEST_IN_LINK]
 
 
 def _histories() -> dict[str, list[str]]:
@@ -53,7 +53,7 @@ def moves_on(data: LoadedTable) -> tuple[Move, ...]:
         moves = _MOVES.validate_json(link_text_to_bytes(link.verbatim(param_name(data)).get()))
     except ValueError:
         return ()
-    return moves if len(moves) <= MOST_MOVES else ()
+    return tuple(move.renamed(data.translation) for move in moves) if len(moves) <= MOST_MOVES else ()
 
 
 def is_damaged(data: LoadedTable) -> bool:
@@ -66,7 +66,7 @@ def has_other_trees(data: LoadedTable) -> bool:
 
 def set_moves(data: LoadedTable, moves: tuple[Move, ...]) -> None:
     """Store the moves. Raises ValueError, and changes nothing, if a link cannot hold them."""
-    text = _text(moves)
+    text = _text(data, moves)
     if len(moves) > MOST_MOVES or len(text) > LONGEST_PACKED:
         raise ValueError(tr("A link cannot hold more choices. Undo some, and finish from there."))
     _remember(param_name(data), text)
@@ -80,11 +80,12 @@ def can_undo(data: LoadedTable) -> bool:
 def undo(data: LoadedTable) -> None:
     """Undo the last change. Moves that came in a link have no history, and are removed from the last."""
     history = _histories().setdefault(param_name(data), [])
-    history[:] = history[:-1] or [_text(moves_on(data)[:-1])]
+    history[:] = history[:-1] or [_text(data, moves_on(data)[:-1])]
     _write(data, history[-1])
 
 
-def _text(moves: tuple[Move, ...]) -> str:
+def _text(data: LoadedTable, moves: tuple[Move, ...]) -> str:
+    moves = tuple(move.renamed(data.translation.inverse) for move in moves)
     return bytes_to_link_text(_MOVES.dump_json(moves, exclude_defaults=True)) if moves else ""
 
 

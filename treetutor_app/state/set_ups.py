@@ -126,7 +126,9 @@ class Slot:
 
     def remarks(self, set_up: SetUp, schema: Schema) -> str:
         """Describe a tree's pruning, and each choice that was made and has a meaning for this table."""
-        holders = tuple(set_up) if isinstance(set_up, TreeSetUp) else (set_up,)
+        holders: tuple[object, ...] = (set_up,)
+        if isinstance(set_up, TreeSetUp):
+            holders = set_up.settings.renamed(schema.translation.inverse, schema.target), set_up.pruning
         used = {name: value for holder in holders for name, value in vars(holder).items()}
         phrases = []
         if isinstance(set_up, TreeSetUp):

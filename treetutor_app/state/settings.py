@@ -132,8 +132,9 @@ def growing_settings(schema: Schema) -> Settings:
         fields["criterion"] = None
     if schema.is_regression:
         fields["class_weight"] = None
-    fields["tie_order"] = tuple(name for name in fields["tie_order"] if name in schema.names)
-    return Settings(**_fitted_to_c50(fields, schema))
+    original = schema.original
+    fields["tie_order"] = tuple(name for name in fields["tie_order"] if name in original.names)
+    return Settings(**_fitted_to_c50(fields, original)).renamed(schema.translation, original.target)
 
 
 def _fitted_to_c50(fields: dict[str, Any], schema: Schema) -> dict[str, Any]:

@@ -21,13 +21,20 @@ from treetutor.data.saved_reading import (
     pinned_for_another_target,
 )
 from treetutor.data.table import Table
+from treetutor.data.translation import UNTRANSLATED, Translation
 from treetutor.properties import cached_property
-from treetutor.text.messages import tr
+from treetutor.text.messages import quoting_as, tr
 from treetutor_app.server.caches import digest, shared
 from treetutor_app.server.memory import OverBudgetError, reading_within_budget
 from treetutor_app.server.visitors import session
 from treetutor_app.state import large_table_defaults, link, settings, tab_memory
-from treetutor_app.state.catalogue import CATALOGUE, DEFAULT_NOISE, DEFAULT_ROWS, builtin_csv
+from treetutor_app.state.catalogue import (
+    CATALOGUE,
+    DEFAULT_NOISE,
+    DEFAULT_ROWS,
+    builtin_csv,
+    builtin_translation,
+)
 from treetutor_app.state.link import Bounded, Param
 
 UPLOAD = "upload"
@@ -101,7 +108,9 @@ class Source:
 
     @property
     def key(self) -> str:
-        return digest(self.file.digest, self.file.name, self.target, self.options, self.edits, self.pinned)
+        return digest(
+            self.slug, self.file.digest, self.file.name, self.target, self.options, self.edits, self.pinned
+        )
 
     @property
     def all_options(self) -> ReadOptions:
@@ -111,7 +120,14 @@ class Source:
     def unedited(self) -> "Source":
         return replace(self, edits=CellEdits())
 
+    @property
+    def translation(self) -> Translation:
+        return UNTRANSLATED if self.slug == UPLOAD else builtin_translation(self.slug)
+
     def read(self) -> Table:
+        """Read the table under the file's own names, which the target, options and edits also use."""
+
+        @quoting_as(self.translation.words)
         def make() -> Table:
             if self.edits:
                 return apply_edits(self.unedited.read(), self.file.digest, self.edits)

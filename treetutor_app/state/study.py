@@ -8,6 +8,7 @@ from typing import NamedTuple
 from treetutor.data.encoded import EncodedTable, encode
 from treetutor.data.schema import Integers, Schema
 from treetutor.data.table import Table
+from treetutor.data.translation import Translation
 from treetutor.growing.by_hand.partial_tree import PartialTree, build
 from treetutor.growing.moves import Move
 from treetutor.growing.replay import Replay
@@ -28,7 +29,10 @@ _DIGEST_IN_LINK = 8
 
 @dataclass(frozen=True, eq=False)
 class LoadedTable:
-    """A table, read and encoded. A column that gives the rows' roles is never an attribute."""
+    """A table, read and encoded. A column that gives the rows' roles is never an attribute.
+
+    A built-in table has its names in the visitor's language here. Links and files need its original names.
+    """
 
     key: str
     source: Source
@@ -39,6 +43,16 @@ class LoadedTable:
     @property
     def schema(self) -> Schema:
         return self.encoded.schema
+
+    @property
+    def translation(self) -> Translation:
+        return self.table.translation
+
+    def marked_roles(self) -> Integers | None:
+        """Read each row's role from the column that gives it, if there is one."""
+        if self.role_column is None:
+            return None
+        return roles_from_labels(self.table.original.frame[self.translation.inverse.column(self.role_column)])
 
 
 class TreeDigests(NamedTuple):
@@ -83,8 +97,12 @@ def load_data(source: Source) -> LoadedTable:
     key = digest(source.key, role_column)
 
     def make() -> LoadedTable:
-        attributes = table.X.drop(columns=[role_column], errors="ignore")
-        return LoadedTable(key, source, table, encode(attributes, table.y), role_column)
+        shown = table.translated(source.translation)
+        roles = role_column and shown.translation.column(role_column)
+        encoded = encode(
+            shown.X.drop(columns=[roles], errors="ignore"), shown.y, translation=shown.translation
+        )
+        return LoadedTable(key, source, shown, encoded, roles)
 
     return shared(key, make)
 
@@ -140,7 +158,7 @@ def _digests(learned: Learned) -> TreeDigests:
     """Digest the trees, not the settings, so that saved edits still apply if a release adds a setting."""
     grown, inner = learned.grown, learned.grown.nodes["n_children"] > 0
     shape = (
-        grown.schema.names,
+        grown.schema.original.names,
         grown.nodes["parent"].tolist(),
         grown.nodes["weight"].round(3).tolist(),
         grown.arrays.tests["attribute"][grown.nodes["first_test"][inner]].tolist(),
@@ -159,10 +177,8 @@ def _edited(study: Study, edits: choices.HandEdits) -> Study:
 
 
 def _roles(data: LoadedTable, shares: tuple[float, float] | None, pruning: Pruning) -> Integers | None:
-    roles = None
-    if data.role_column is not None:
-        roles = roles_from_labels(data.table.frame[data.role_column])
-    elif shares is not None or pruning.needs_validation_rows:
+    roles = data.marked_roles()
+    if roles is None and (shares is not None or pruning.needs_validation_rows):
         validation, test = shares or (0, 0)
         roles = split_rows(data.encoded, validation, test, pruning.seed)
     if roles is not None and pruning.needs_validation_rows:

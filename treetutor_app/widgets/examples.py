@@ -9,7 +9,7 @@ from treetutor_app.state import link, settings, sources
 from treetutor_app.state.carry_over import TAKES_EXAMPLE
 from treetutor_app.state.ensemble_settings import ENSEMBLE_PAGES
 from treetutor_app.state.lecture.listing import LIST_NAME, PLACE_NAME
-from treetutor_app.state.settings import ALL_ROWS, BY_COLUMN, RANDOM_SPLIT, SPLIT
+from treetutor_app.state.settings import ALL_ROWS, RANDOM_SPLIT, SPLIT
 from treetutor_app.state.study import LoadedTable
 from treetutor_app.widgets.controls import show_text
 from treetutor_app.widgets.sidebar.split_settings import is_too_small_to_split, role_columns
@@ -72,7 +72,7 @@ def _suggestions(data: LoadedTable) -> dict[str, str]:
 
 def _suggested_split(data: LoadedTable) -> str:
     if columns := role_columns(data):
-        return BY_COLUMN + columns[0]
+        return next(iter(columns))
     return ALL_ROWS if is_too_small_to_split(data) else RANDOM_SPLIT
 
 

@@ -1,5 +1,7 @@
 """The built-in tables. They are CSV files and options, and go through the same reader as an upload."""
 
+import csv
+import io
 import tomllib
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,7 +11,8 @@ from treetutor.data.errors import TableError
 from treetutor.data.options import ReadOptions
 from treetutor.data.reader import read_table
 from treetutor.data.table import Table
-from treetutor.text.messages import Message, quoted
+from treetutor.data.translation import UNTRANSLATED, Translation, Vocabulary, translation_of
+from treetutor.text.messages import Message, quoted, quoting_as
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 # A wheel has the folder inside the package, and a checkout at its top.
@@ -20,7 +23,10 @@ UNKNOWN_TABLE = Message("There is no built-in table {name}. Choose from {names}.
 
 @dataclass(frozen=True)
 class CatalogueEntry:
-    """A built-in table. Its texts are in English: show them through `tr_data`."""
+    """A built-in table. Its texts are in English: show them through `tr_data`.
+
+    `names` is what the message catalogues call it. Versions of one table share that, and their translations.
+    """
 
     title: str
     shows: str
@@ -29,6 +35,7 @@ class CatalogueEntry:
     target: str
     rows: int
     options: ReadOptions
+    names: str
     generated: bool = False
 
 
@@ -42,15 +49,31 @@ def _entry(fields: dict[str, Any]) -> CatalogueEntry:
 
 
 STORED_TABLES = {
-    name: _entry(fields)
+    name: _entry({"names": name} | fields)
     for name, fields in tomllib.loads((DATASETS / "catalogue.toml").read_text(encoding="utf-8")).items()
 }
 
 
-def load_table(name: str, target: str | None = None) -> Table:
-    """Read a built-in table, such as "playtennis" or "iris", as the app does. Raises TableError."""
+def vocabulary_of(content: bytes) -> Vocabulary:
+    """List the columns of a built-in table's file, each with its different cells."""
+    columns = zip(*csv.reader(io.StringIO(content.decode())), strict=True)
+    return {name: dict.fromkeys(cells) for name, *cells in columns}
+
+
+def read_builtin(entry: CatalogueEntry, content: bytes, target: str, translation: Translation) -> Table:
+    with quoting_as(translation.words):
+        return read_table(content, target, name=entry.title, options=entry.options).translated(translation)
+
+
+def load_table(name: str, target: str | None = None, *, translate: bool = False) -> Table:
+    """Read a built-in table, such as "playtennis" or "iris", as the app does. Raises TableError.
+
+    Its columns and categories have the same names in every language, since programs refer to them. With
+    `translate` they are in the language of `set_language`. `target` is always an original name.
+    """
     if name not in STORED_TABLES:
         raise TableError(UNKNOWN_TABLE.tr(name=quoted(name), names=", ".join(STORED_TABLES)))
     entry = STORED_TABLES[name]
     content = (DATASETS / f"{name}.csv").read_bytes()
-    return read_table(content, target or entry.target, name=entry.title, options=entry.options)
+    translation = translation_of(entry.names, vocabulary_of(content)) if translate else UNTRANSLATED
+    return read_builtin(entry, content, target or entry.target, translation)

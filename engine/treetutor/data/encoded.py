@@ -13,6 +13,7 @@ from treetutor.data.binning import Bins, ForEach, make_bins, one_by_one
 from treetutor.data.presorting import Presorted
 from treetutor.data.schema import Attribute, AttributeKind, Flags, Floats, Integers, Schema
 from treetutor.data.spellings import label_finder, label_text
+from treetutor.data.translation import UNTRANSLATED, Translation
 from treetutor.properties import cached_property
 
 _NUMBER_TYPES = {"integer", "floating", "mixed-integer-float", "integer-na", "decimal"}
@@ -80,7 +81,12 @@ class EncodedTable:
         return np.ascontiguousarray(self.values[:, rows])
 
 
-def encode(X: pd.DataFrame, y: "pd.Series[Any]", weights: ArrayLike | None = None) -> EncodedTable:
+def encode(
+    X: pd.DataFrame,
+    y: "pd.Series[Any]",
+    weights: ArrayLike | None = None,
+    translation: Translation = UNTRANSLATED,
+) -> EncodedTable:
     """Encode a table. A numeric `y` means regression. Categories keep their order; other text is sorted."""
     if len(X) != len(y):
         raise ValueError(f"X has {len(X)} rows but y has {len(y)}.")
@@ -90,7 +96,7 @@ def encode(X: pd.DataFrame, y: "pd.Series[Any]", weights: ArrayLike | None = Non
     targets = np.array(encode_column(target, y))
     if np.isnan(targets).any():
         raise ValueError("The target has missing values. Leave those rows out.")
-    schema = Schema(describe_attributes(X), target.name, target.levels)
+    schema = Schema(describe_attributes(X), target.name, target.levels, translation)
     return table_of(schema, encode_rows(schema, X), targets, weights)
 
 

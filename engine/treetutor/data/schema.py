@@ -1,11 +1,13 @@
 """What a tree knows of its table: the attributes, their values and the classes."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
+
+from treetutor.data.translation import UNTRANSLATED, Translation
 
 Floats = NDArray[np.float64]
 Integers = NDArray[np.integer[Any]]
@@ -40,11 +42,27 @@ class Attribute:
 
 @dataclass(frozen=True)
 class Schema:
-    """A table's attributes, target and classes. A regression target has no classes."""
+    """A table's attributes, target and classes. A regression target has no classes.
+
+    `translation` is what gave a built-in or generated table these names.
+    """
 
     attributes: tuple[Attribute, ...]
     target: str
     classes: tuple[str, ...] = ()
+    translation: Translation = UNTRANSLATED
+
+    @property
+    def original(self) -> "Schema":
+        """This schema under the names that are the same in every language."""
+        return self.renamed(self.translation.inverse) if self.translation else self
+
+    def renamed(self, names: Translation) -> "Schema":
+        attributes = tuple(
+            replace(one, name=names.column(one.name), levels=names.all_labels(one.name, one.levels))
+            for one in self.attributes
+        )
+        return Schema(attributes, names.column(self.target), names.all_labels(self.target, self.classes))
 
     @property
     def is_regression(self) -> bool:
@@ -62,7 +80,7 @@ class Schema:
     @property
     def display_order(self) -> tuple[int, ...]:
         """The classes as they are listed and coloured: of two, the one that means yes comes first."""
-        names = [name.casefold() for name in self.classes]
+        names = [name.casefold() for name in self.translation.inverse.all_labels(self.target, self.classes)]
         says_yes = [name in _POSITIVE_WORDS for name in names]
         if says_yes == [False, True] or (len(names) == 2 and _is_negation(*names)):
             return (1, 0)

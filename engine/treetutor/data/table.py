@@ -1,12 +1,14 @@
 """A table as read, with a record of every decision that went into it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import pandas as pd
 
 from treetutor.data.options import LAST_YEAR_IN_0_3, Block, DateOrder, DecimalMark, Kind, PercentScale, Task
 from treetutor.data.schema import Integers
+from treetutor.data.translation import UNTRANSLATED, Translation
+from treetutor.properties import cached_property
 
 Format = Literal["text", "workbook", "arff", "parquet", "frame"]
 
@@ -52,13 +54,22 @@ class Column:
     last_year: int = LAST_YEAR_IN_0_3
     typical_size: float | None = None  # of numbers: tells 77 from 0.77 in another file
 
+    def renamed(self, names: Translation) -> "Column":
+        return replace(
+            self,
+            name=names.column(self.name),
+            labels=names.all_labels(self.name, self.labels),
+            markers=names.all_labels(self.name, self.markers),
+            markers_as_labels=names.all_labels(self.name, self.markers_as_labels),
+        )
+
 
 @dataclass(frozen=True, eq=False)
 class Table:
     """A table as read. `frame` has numbers as float64, categories as Categorical, dates as datetime64.
 
     `target_is_assumed` says that nobody named the target. `likelier_targets` are then the columns that look
-    more like one, the likeliest first.
+    more like one, the likeliest first. `translation` is what gave a built-in table these names.
     """
 
     name: str
@@ -70,6 +81,7 @@ class Table:
     lines: Integers  # where each row is in the file, counted from 1
     target_is_assumed: bool = False
     likelier_targets: tuple[str, ...] = ()
+    translation: Translation = UNTRANSLATED
 
     @property
     def X(self) -> pd.DataFrame:
@@ -85,3 +97,28 @@ class Table:
 
     def column(self, name: str) -> Column:
         return {column.name: column for column in self.columns}[name]
+
+    def translated(self, translation: Translation) -> "Table":
+        """The same table under other names. `layout` still has those of the file."""
+        if not translation:
+            return self
+        translation = translation.keeping_apart({column.name: column.labels for column in self.columns})
+        return replace(self._renamed(translation), translation=translation)
+
+    @property
+    def original(self) -> "Table":
+        """This table under the names that are the same in every language."""
+        return self._original if self.translation else self
+
+    @cached_property
+    def _original(self) -> "Table":
+        return replace(self._renamed(self.translation.inverse), translation=UNTRANSLATED)
+
+    def _renamed(self, names: Translation) -> "Table":
+        return replace(
+            self,
+            frame=names.frame(self.frame),
+            target=names.column(self.target),
+            columns=tuple(column.renamed(names) for column in self.columns),
+            likelier_targets=tuple(map(names.column, self.likelier_targets)),
+        )

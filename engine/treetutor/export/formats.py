@@ -10,6 +10,7 @@ from treetutor.export.code.sql import tree_sql
 from treetutor.export.documents.latex import tree_latex
 from treetutor.export.documents.text import rules_text, tree_text
 from treetutor.export.model import AnyModel, EnsembleModel, Model
+from treetutor.export.original_names import with_original_names
 from treetutor.text.messages import Message, tr
 from treetutor.tree.newton import NewtonTree
 
@@ -80,12 +81,15 @@ FORMATS = {
     "html": ExportFormat(Message("Worked solution"), ".html", "text/html", _solution),
     "json": ExportFormat(Message("Saved model"), ".json", "application/json", _saved_model),
 }
+_FOR_PROGRAMS = ("python", "sql", "json")
 ENSEMBLE_FORMATS: dict[str, Callable[[EnsembleModel], str]] = {"text": _summary, "json": _saved_model}
 
 
 def export(model: AnyModel, name: str) -> str:
     if name not in FORMATS:
         raise ValueError(f"There is no format named {name!r}. There are: {', '.join(FORMATS)}.")
+    if name in _FOR_PROGRAMS:
+        model = with_original_names(model)
     if isinstance(model, Model):
         return FORMATS[name].write(model)
     if name not in ENSEMBLE_FORMATS:

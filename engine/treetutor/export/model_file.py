@@ -1,6 +1,6 @@
 """The saved model: a tree or an ensemble, how it was learned, and how its table was read."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any, Literal
 
 from pydantic import ConfigDict, JsonValue, ValidationError
@@ -111,7 +111,8 @@ def model_json(model: AnyModel) -> str:
         "kind": "tree" if isinstance(model, Model) else "ensemble",
         "target": {"name": schema.target, "classes": schema.classes, "labels": labels},
         "attributes": list(map(asdict, schema.attributes)),
-        "columns": list(map(asdict, model.columns)),
+        # The reason is a sentence in the reader's language, and the file is the same in every language.
+        "columns": [asdict(replace(column, why_set_aside=None)) for column in model.columns],
     }
     if isinstance(model, Model):
         document |= {"settings": asdict(model.settings), "pruning": asdict(model.pruning)}

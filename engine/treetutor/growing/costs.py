@@ -9,6 +9,7 @@ import numpy as np
 
 from treetutor.data.encoded import EncodedTable
 from treetutor.data.schema import Floats, Schema
+from treetutor.data.translation import Translation
 from treetutor.splitting.criteria import Criterion, impurity
 from treetutor.tree.decision_rule import DecisionRule
 from treetutor.tree.tree import Tree
@@ -38,6 +39,13 @@ def checked_costs(costs: object) -> Costs:
 def _is_entry(entry: object) -> bool:
     kinds: Iterable[type] = (str, str, Real)
     return isinstance(entry, tuple | list) and len(entry) == 3 and all(map(isinstance, entry, kinds))
+
+
+def renamed_costs(costs: Costs, names: Translation, target: str) -> Costs:
+    return tuple(
+        (names.label(target, actual), names.label(target, predicted), cost)
+        for actual, predicted, cost in costs
+    )
 
 
 def cost_matrix(schema: Schema, costs: Costs) -> Floats:

@@ -4,9 +4,10 @@ They name values, not node or column numbers, so that they outlast a change of t
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
+from treetutor.data.translation import Translation
 from treetutor.tree.arrays import NONE
 from treetutor.tree.tree import Tree
 
@@ -15,6 +16,7 @@ LOW, HIGH = "low", "high"
 HANDING_OVER = ("grow", "finish")
 
 # The way from the root: at each test, LOW, HIGH or a category that takes the branch.
+# A translated category goes by its original name, since a place does not say whose category it is.
 Place = tuple[str, ...]
 
 
@@ -43,10 +45,21 @@ class Move:
         if len(set(levels)) < len(levels):
             raise ValueError("A value can be in only one group.")
 
+    def renamed(self, names: Translation) -> "Move":
+        groups = tuple(names.all_labels(self.attribute, group) for group in self.groups)
+        return replace(self, attribute=names.column(self.attribute), groups=groups)
+
 
 def place_of(tree: Tree, node: int) -> Place:
-    conditions = map(tree.condition_into, tree.path(node)[1:])
-    return tuple(one.levels[0] if one.levels else LOW if one.operator in "≤<" else HIGH for one in conditions)
+    conditions, original = map(tree.condition_into, tree.path(node)[1:]), tree.schema.translation.inverse
+    return tuple(
+        original.label(one.attribute.name, one.levels[0])
+        if one.levels
+        else LOW
+        if one.operator in "≤<"
+        else HIGH
+        for one in conditions
+    )
 
 
 def trail(tree: Tree, place: Place) -> list[int]:
@@ -71,7 +84,8 @@ def move_at(tree: Tree, moves: tuple[Move, ...], node: int) -> Move | None:
 
 
 def _branch(tree: Tree, node: int, answer: str) -> int:
-    test, levels = tree.tests(node)[0], tree.attribute(node).levels
+    test, attribute = tree.tests(node)[0], tree.attribute(node)
+    levels = tree.schema.translation.inverse.all_labels(attribute.name, attribute.levels)
     if test.first_level == NONE:
         return int(test.low_branch) ^ (answer == HIGH) if answer in (LOW, HIGH) else NONE
     return (

@@ -7,6 +7,7 @@ from numbers import Integral, Real
 from typing import Any, Literal, get_args
 
 from treetutor.data.schema import Schema
+from treetutor.data.translation import Translation
 from treetutor.growing.algorithms import (
     ALGORITHMS,
     Algorithm,
@@ -19,7 +20,7 @@ from treetutor.growing.algorithms import (
     ThresholdRule,
     ZeroGainRule,
 )
-from treetutor.growing.costs import Costs, checked_costs
+from treetutor.growing.costs import Costs, checked_costs, renamed_costs
 from treetutor.growing.moves import MOST_MOVES, Move
 from treetutor.text.messages import Message, named, tr
 
@@ -91,6 +92,17 @@ class Settings:
     @property
     def for_one_tree(self) -> "Settings":
         return replace(self, rules=False, trials=1)
+
+    def renamed(self, names: Translation, target: str) -> "Settings":
+        """The same settings for a table whose columns and categories are renamed."""
+        return replace(
+            self,
+            tie_order=tuple(map(names.column, self.tie_order)),
+            min_category_rows=tuple((names.column(name), rows) for name, rows in self.min_category_rows),
+            moves=tuple(move.renamed(names) for move in self.moves),
+            costs=renamed_costs(self.costs, names, target),
+            winnowed=tuple(map(names.column, self.winnowed)),
+        )
 
     def resolved(self, schema: Schema) -> "Settings":
         """These settings with the algorithm's own choices filled in, for a table of this kind."""

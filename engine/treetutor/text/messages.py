@@ -1,6 +1,8 @@
 """Messages for people: whole sentences with named slots, written in the current language."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import lru_cache
 from numbers import Real
@@ -19,6 +21,7 @@ Slot: TypeAlias = "str | float | RichText | Message"
 _BOLD = "**"
 # A name that is quoted alone cannot be told from the others, so it has room for a survey's whole question.
 _LONGEST_ALONE, _LONGEST_IN_A_LIST = 200, 40
+_quoted_as: ContextVar[Mapping[str, str]] = ContextVar("quoted_as")
 
 
 def tr(message: str, plural: str = "", /, *, context: str = "", **slots: Slot) -> str:
@@ -79,7 +82,17 @@ class Message:
 
 def quoted(text: str) -> str:
     """Put a user's text, such as a cell or a file's name, in the language's quotation marks."""
-    return tr("“{text}”", text=shorten(text, (), _LONGEST_ALONE))
+    return tr("“{text}”", text=shorten(_quoted_as.get({}).get(text, text), (), _LONGEST_ALONE))
+
+
+@contextmanager
+def quoting_as(words: Mapping[str, str]) -> Iterator[None]:
+    """Quote these words by their translations, while a built-in table is read under its original names."""
+    token = _quoted_as.set(words)
+    try:
+        yield
+    finally:
+        _quoted_as.reset(token)
 
 
 def named(name: str) -> RichText:

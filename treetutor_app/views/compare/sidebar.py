@@ -15,7 +15,7 @@ from treetutor_app.state.carry_over import TAKES_EXAMPLE
 from treetutor_app.state.ensembles import TrainTestRows
 from treetutor_app.state.set_ups import BY_HAND, MODELS, SLOTS, Slot, filled_slots
 from treetutor_app.state.setting_phrases import CRITERIA
-from treetutor_app.state.settings import ALL_ROWS, BY_COLUMN, EDITED_TREE, RANDOM_SPLIT, SPLIT
+from treetutor_app.state.settings import ALL_ROWS, EDITED_TREE, RANDOM_SPLIT, SPLIT
 from treetutor_app.state.study import LoadedTable
 from treetutor_app.views.compare.study import FOLDS, SEED, compared_rows, n_folds
 from treetutor_app.widgets.controls import (
@@ -170,7 +170,7 @@ def fold_settings(data: LoadedTable, rows: TrainTestRows) -> None:
         st.number_input(tr("Random seed"), **bounds(SEED), **param_args(SEED))
         if columns := role_columns(data):
             options = {ALL_ROWS: tr("None")} | {
-                BY_COLUMN + name: tr("From the column {column}", column=name) for name in columns
+                split: tr("From the column {column}", column=name) for split, name in columns.items()
             }
             split = SPLIT.get() if SPLIT.get() in options else ALL_ROWS
             pick(

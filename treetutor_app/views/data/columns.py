@@ -1,10 +1,13 @@
 """Every column of the table in one list, and the overrides for any one of them."""
 
+from dataclasses import replace
+
 import pandas as pd
 import streamlit as st
 
 from treetutor.data.summary import describe_values
 from treetutor.data.table import Table
+from treetutor.data.translation import Translation
 from treetutor.text.messages import Message, tr
 from treetutor_app.server.caches import digest, shared
 from treetutor_app.state import link
@@ -27,11 +30,17 @@ _HEADINGS = {
 
 def columns_view(data: LoadedTable) -> None:
     table = data.table
-    reading = reading_of(data.source, table.layout, "loaded")
+    reading = _translated(reading_of(data.source, table.layout, "loaded"), data.translation)
     _listing(shared(digest("columns", data.key), lambda: _summaries(data)), reading, table)
-    names = [column.name for column in table.columns]
-    name = COLUMN.get() if COLUMN.get() in names else names[0]
-    st.selectbox(tr("Change one column"), names, **value_args(COLUMN.name, name, COLUMN.set))
+    names = {name: data.translation.column(name) for name in table.original.frame}
+    chosen = COLUMN.get() if COLUMN.get() in names else next(iter(names))
+    st.selectbox(
+        tr("Change one column"),
+        list(names),
+        format_func=names.__getitem__,
+        **value_args(COLUMN.name, chosen, COLUMN.set),
+    )
+    name = names[chosen]
     column_controls(reading, name, table.column(name), name == table.target)
     if name == data.role_column:
         show_text(
@@ -41,6 +50,15 @@ def columns_view(data: LoadedTable) -> None:
             ),
             "aside",
         )
+
+
+def _translated(reading: FileBeingRead, names: Translation) -> FileBeingRead:
+    """Offer the overrides under the names on screen, and store them under the original ones."""
+    return replace(
+        reading,
+        options=names.options(reading.options),
+        change=lambda options: reading.change(names.inverse.options(options)),
+    )
 
 
 def _summaries(data: LoadedTable) -> pd.DataFrame:

@@ -8,6 +8,7 @@ import streamlit as st
 
 from treetutor.data.editing.edits import TextRow, diff_edits, text_rows
 from treetutor.data.errors import TableError
+from treetutor.data.translation import Translation
 from treetutor.text.messages import sentences, tr
 from treetutor_app.state import sources
 from treetutor_app.state.sources import Source
@@ -27,6 +28,7 @@ class _TableEditor:
 
     number: int
     rows: list[TextRow]
+    names: Translation
     shows: str  # the key of the source that the grid now stands for
     problem: str = ""
 
@@ -35,13 +37,15 @@ class _TableEditor:
         return f"widget.sheet.{self.number}"
 
 
-def editor(source: Source, height: int) -> None:
+def editor(source: Source, names: Translation, height: int) -> None:
     table = source.unedited.read()
     grid: _TableEditor | None = st.session_state.get("sheet")
     problem = grid.problem if grid else ""
     if grid is None or problem or grid.shows != source.key or grid.key not in st.session_state:
-        rows = text_rows(table, source.edits)
-        grid = st.session_state["sheet"] = _TableEditor(grid.number + 1 if grid else 0, rows, source.key)
+        rows = _renamed(text_rows(table, source.edits), list(table.frame), names)
+        grid = st.session_state["sheet"] = _TableEditor(
+            grid.number + 1 if grid else 0, rows, names, source.key
+        )
     places = [str(place) for place in range(len(table.columns))]
     st.data_editor(
         pd.DataFrame(
@@ -54,7 +58,7 @@ def editor(source: Source, height: int) -> None:
         placeholder=str(MISSING),
         column_config={
             place: st.column_config.TextColumn(
-                column.name, alignment="right" if column.kind == "number" else "left"
+                names.column(column.name), alignment="right" if column.kind == "number" else "left"
             )
             for place, column in zip(places, table.columns, strict=True)
         },
@@ -96,10 +100,15 @@ def rows_after(rows: list[TextRow], changes: dict[str, Any], width: int) -> list
     return kept + [TextRow(None, typed([""] * width, cells)) for cells in changes["added_rows"]]
 
 
+def _renamed(rows: list[TextRow], columns: list[str], names: Translation) -> list[TextRow]:
+    return [TextRow(origin, [*map(names.typed, columns, texts)]) for origin, texts in rows]
+
+
 def _take_changes(source: Source, grid: _TableEditor) -> None:
     table = source.unedited.read()
     try:
         rows = rows_after(grid.rows, st.session_state[grid.key], len(table.columns))
+        rows = _renamed(rows, [*map(grid.names.column, table.frame)], grid.names.inverse)
         edited = replace(source, edits=diff_edits(table, source.file.digest, rows))
         edited.read()
     except TableError as error:

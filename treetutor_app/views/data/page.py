@@ -87,7 +87,7 @@ def table_credit(data: LoadedTable) -> None:
 
 def _rows_view(data: LoadedTable) -> None:
     if is_editable(data.source.unedited.read()):
-        editor(data.source, _TALLEST_GRID)
+        editor(data.source, data.translation, _TALLEST_GRID)
         return
     frame = data.table.frame
     at_a_time, grid = rows_shown(len(frame.columns)), st.container()
@@ -108,7 +108,7 @@ def _rows_view(data: LoadedTable) -> None:
 
 
 def _download_view(data: LoadedTable) -> None:
-    csv_button(tr("Table as CSV"), lambda: spreadsheet_csv(data.table.frame), "table.csv")
+    csv_button(tr("Table as CSV"), lambda: spreadsheet_csv(data.table.original.frame), "table.csv")
     show_text(
         tr("The file has every column as it was read, with your edits. Excel opens it in any language."),
         "aside",
@@ -117,7 +117,7 @@ def _download_view(data: LoadedTable) -> None:
 
 
 def target_view(data: LoadedTable) -> None:
-    table = data.table
+    table = data.table.original
     target_controls(data.source, list(table.frame.columns), table.target, table.task, "loaded")
 
 

@@ -13,7 +13,7 @@ from treetutor.text.messages import Message, named, sentences, tr
 from treetutor_app.state.carry_over import note_model
 from treetutor_app.state.ensemble_settings import TEST_PERCENT, EnsemblePage
 from treetutor_app.state.ensembles import EnsembleStudy, load_ensemble, test_percent
-from treetutor_app.state.settings import ALL_ROWS, BY_COLUMN, SPLIT
+from treetutor_app.state.settings import ALL_ROWS, SPLIT
 from treetutor_app.state.study import LoadedTable
 from treetutor_app.views.ensembles.tabs import chosen_regions
 from treetutor_app.widgets.controls import (
@@ -94,7 +94,9 @@ def fitted_study(
 def _test_split(data: LoadedTable) -> None:
     if columns := role_columns(data):
         options = {ALL_ROWS: tr("Random rows")}
-        options |= {BY_COLUMN + name: tr("From the column {column}", column=named(name)) for name in columns}
+        options |= {
+            split: tr("From the column {column}", column=named(name)) for split, name in columns.items()
+        }
         help = tr("Rows that the column does not mark as training rows are test rows.")
         pick(tr("Test split"), SPLIT, options, SPLIT.get() if SPLIT.get() in options else ALL_ROWS, help)
     if data.role_column is None:

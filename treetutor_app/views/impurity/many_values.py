@@ -1,11 +1,10 @@
 """The many-valued trap, on PlayTennis with its Day column put back."""
 
-from functools import cache
-
 import streamlit as st
 
 from treetutor.data.encoded import encode
 from treetutor.teaching.impurity.many_values import ManyValuesBias
+from treetutor.text.language import cache_by_language
 from treetutor.text.messages import tr
 from treetutor_app.state.catalogue import load_builtin
 from treetutor_app.views.impurity.figures import noise_score_curves
@@ -13,10 +12,11 @@ from treetutor_app.widgets.controls import chart, show_text
 from treetutor_app.widgets.player.component import show_working
 
 
-@cache
+@cache_by_language()
 def many_values_bias() -> ManyValuesBias:
     table = load_builtin("playtennis")
-    return ManyValuesBias(encode(table.frame.drop(columns=table.target), table.y), "Day")
+    encoded = encode(table.frame.drop(columns=table.target), table.y, translation=table.translation)
+    return ManyValuesBias(encoded, table.translation.column("Day"))
 
 
 def many_values_view() -> None:

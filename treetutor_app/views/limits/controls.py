@@ -6,11 +6,11 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
-from treetutor.data.encoded import EncodedTable, encode
+from treetutor.data.encoded import EncodedTable
 from treetutor.teaching.limits.scoring import UnsuitableTableError
 from treetutor.text.messages import Message, tr, tr_data
 from treetutor_app.server.caches import digest, shared
-from treetutor_app.state.catalogue import CATALOGUE, load_builtin
+from treetutor_app.state.catalogue import CATALOGUE, encoded_builtin
 from treetutor_app.state.link import Bounded, Param, one_of
 from treetutor_app.widgets.controls import bounds, param_args, pick, show_text, stop_for_settings, value_args
 from treetutor_app.widgets.player.presenting import offer_values, offer_views
@@ -82,12 +82,7 @@ def chosen_table(
     if slug == _OTHER:
         data = chosen_data()
         return data.key, data.encoded
-    return slug, run(("table", slug), made[slug][1] if slug in made else lambda: _builtin(slug))
-
-
-def _builtin(slug: str) -> EncodedTable:
-    table = load_builtin(slug)
-    return encode(table.X, table.y)
+    return slug, run(("table", slug), made[slug][1] if slug in made else lambda: encoded_builtin(slug))
 
 
 def run(choices: tuple[object, ...], experiment: Callable[[], Result]) -> Result:

@@ -33,11 +33,17 @@ _TABLES = ("playtennis", "contact-lenses", "watermelon", "iris", "titanic")
 def formula_view() -> None:
     key, table = chosen_table("limits_formula_table", _TABLES)
     depth = depth_slider(DEPTH)
-    label = CLASS.get() if CLASS.get() in table.schema.classes else ""
+    classes = dict(zip(table.schema.original.classes, table.schema.classes, strict=True))
+    label = classes.get(CLASS.get(), "")
     with stopping_on_error(), show_progress(tr("Growing the tree")):
         found = run(("formula", key, depth, label), lambda: formula_of(table, depth, label))
     with st.sidebar:
-        pick(tr("Class"), CLASS, {name: name for name in table.schema.classes}, found.label)
+        pick(
+            tr("Class"),
+            CLASS,
+            classes,
+            table.schema.translation.inverse.label(table.schema.target, found.label),
+        )
     show_text(found.conclusion, "lead")
     picture, formula = st.columns([3, 2])
     with picture:

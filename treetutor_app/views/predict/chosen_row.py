@@ -11,6 +11,7 @@ from treetutor.data.editing.entries import cell_text, column_of, read_entry
 from treetutor.data.encoded import encode_rows
 from treetutor.data.errors import TableError
 from treetutor.data.schema import Floats
+from treetutor.data.translation import Translation
 from treetutor.text.messages import quoted, tr
 from treetutor_app.state import link
 from treetutor_app.state.study import LoadedTable
@@ -30,6 +31,10 @@ class InputRow:
     def __str__(self) -> str:
         entries = json.dumps(self.typed, ensure_ascii=False, separators=(",", ":"), sort_keys=True)
         return f"{self.number}:{entries}" if self.typed else str(self.number)
+
+    def renamed(self, names: Translation) -> "InputRow":
+        typed = {names.column(name): names.label(name, text) for name, text in self.typed.items()}
+        return replace(self, typed=typed)
 
     def text(self, data: LoadedTable, name: str) -> str:
         if name in self.typed or self.number == BLANK:
@@ -67,6 +72,7 @@ def linked_row(data: LoadedTable) -> InputRow:
         raise TableError(tr("The row in this link, {text}, is damaged.", text=quoted(ROW.get()))) from None
     if not BLANK <= row.number <= data.encoded.n_rows:
         raise TableError(tr("The table has no row {text}.", text=quoted(number)))
+    typed = InputRow(typed=typed).renamed(data.translation).typed
     for name in typed.keys() & data.schema.names:
         row = row.with_entry(data, name, typed[name])
     return row

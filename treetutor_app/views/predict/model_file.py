@@ -87,6 +87,10 @@ def _opened(key: str, file: File, data: LoadedTable) -> tuple[Predictor, str]:
     if len(file.content) > _MAX_MEGABYTES * MEGABYTE:
         raise TableError(tr("The file is over the limit of {limit} MB.", limit=_MAX_MEGABYTES))
     reserve(session(), _MEMORY_PER_BYTE * len(file.content))
+    # A model file has its own names for the columns, which are never translated.
+    data = replace(
+        data, table=data.table.original, encoded=replace(data.encoded, schema=data.schema.original)
+    )
     table, assumed = data.table, []
     if opening.is_our_file(file.content):
         saved = open_any_model(file.content)

@@ -87,7 +87,7 @@ def _field(data: LoadedTable, row: InputRow, index: int, width: int | None = Non
     def enter(text: str | None) -> None:
         meant = with_implied_sign(data.table.column(attribute.name), text or "")
         try:
-            ROW.set(str(row.with_entry(data, attribute.name, meant)))
+            ROW.set(str(row.with_entry(data, attribute.name, meant).renamed(data.translation.inverse)))
         except TableError as error:
             st.session_state["entry_problem"] = str(error)
 

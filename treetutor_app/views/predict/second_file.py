@@ -10,7 +10,9 @@ from treetutor.data.errors import TableError
 from treetutor.data.options import ReadOptions
 from treetutor.data.pinning import pinned_second_file
 from treetutor.data.reader import SecondTable, read_second_file
+from treetutor.data.schema import Schema
 from treetutor.data.table import Layout
+from treetutor.data.translation import UNTRANSLATED, Translation
 from treetutor.export.model import columns_to_read
 from treetutor.export.predictions import (
     ScoredPredictions,
@@ -19,6 +21,7 @@ from treetutor.export.predictions import (
     score_predictions,
     unseen_notes,
 )
+from treetutor.text.language import languages, using_language
 from treetutor.text.messages import named, rich, sentences, tr
 from treetutor.text.numbers import format_number
 from treetutor_app.server.caches import digest, shared
@@ -27,6 +30,7 @@ from treetutor_app.server.visitors import session
 from treetutor_app.state import second_files
 from treetutor_app.state.second_files import SecondFile
 from treetutor_app.state.sources import File
+from treetutor_app.state.study import LoadedTable
 from treetutor_app.views.predict.predictor import Predictor
 from treetutor_app.widgets.controls import show_progress, show_text
 from treetutor_app.widgets.grids import csv_button, first_row_shown, rows_shown, show_rows
@@ -100,20 +104,51 @@ def _outcome(predictor: Predictor, second: SecondFile) -> _Outcome:
     data, file, options = predictor.data, second.file, second.all_options
     read_key = digest("second file", file.digest, file.name, options, data.key)
 
-    def read() -> SecondTable:
-        columns = columns_to_read(data.schema, data.table.columns)
+    def read_as(names: Translation) -> SecondTable:
+        original = data.table.original
+        columns = [one.renamed(names) for one in columns_to_read(data.schema.original, original.columns)]
         with reading_within_budget(session()):
-            return read_second_file(file.content, columns, data.table.target, file.name, options)
+            table = read_second_file(file.content, columns, names.column(original.target), file.name, options)
+        return table._replace(frame=names.inverse.frame(table.frame))
+
+    def read() -> SecondTable:
+        try:
+            return read_as(UNTRANSLATED)
+        except TableError as error:
+            if error.layout and (names := _translation_with(error.layout.names, data)):
+                return read_as(names)
+            raise
 
     def predict() -> _Outcome:
         table = shared(read_key, read)
-        frame = table.frame
+        frame = data.translation.frame(table.frame)
         predictions = predictions_for(predictor.model, frame)
         marks = score_predictions(data.schema, frame, predictions)
         notes = [*table.notes, *unseen_notes(data.schema, frame)]
         return _Outcome(frame, table.layout, pinned_second_file(table, options), notes, predictions, marks)
 
     return shared(digest(read_key, predictor.key), predict)
+
+
+def _translation_with(headings: tuple[str, ...], data: LoadedTable) -> Translation:
+    """Find the language whose names for a built-in table's columns are most of these headings."""
+    offered = []
+    for code in languages():
+        with using_language(code):
+            offered.append(data.source.translation)
+    return max(offered, key=lambda names: len({*map(names.column, data.table.original.frame)} & {*headings}))
+
+
+def _original_csv(schema: Schema, frame: pd.DataFrame, predictions: pd.DataFrame) -> bytes:
+    names = schema.translation.inverse
+    decided = f"predicted {schema.target}"
+    headings = [(decided, f"predicted {names.column(schema.target)}")]
+    for share in ("probability", "vote share"):
+        headings += [
+            (f"{share} of {one}", f"{share} of {names.label(schema.target, one)}") for one in schema.classes
+        ]
+    classes = tuple((decided, one, names.label(schema.target, one)) for one in schema.classes)
+    return predictions_csv(names.frame(frame), Translation(tuple(headings), classes).frame(predictions))
 
 
 def _show(predictor: Predictor, file: File, outcome: _Outcome) -> None:
@@ -123,7 +158,11 @@ def _show(predictor: Predictor, file: File, outcome: _Outcome) -> None:
             tr("{file}: {n} row predicted", "{file}: {n} rows predicted", file=file.name, n=len(frame)),
             "title",
         )
-        csv_button(tr("Predictions as CSV"), lambda: predictions_csv(frame, predictions), "predictions.csv")
+        csv_button(
+            tr("Predictions as CSV"),
+            lambda: _original_csv(predictor.data.schema, frame, predictions),
+            "predictions.csv",
+        )
         st.button(tr("Remove this file"), on_click=second_files.remove)
     if outcome.notes:
         with st.container(height=180 if len(outcome.notes) > 5 else "content", border=False):

@@ -62,9 +62,8 @@ def _cost_editor(schema: Schema, chosen: Settings) -> None:
                     max(1 if cost is None else cost, LEAST_COST), MOST_COST
                 )
         mistakes = ((a, p) for a in range(len(classes)) for p in range(len(classes)) if a != p)
-        GROWING["costs"].set(
-            [(classes[a], classes[p], matrix[a, p]) for a, p in mistakes if matrix[a, p] != 1]
-        )
+        names = schema.original.classes
+        GROWING["costs"].set([(names[a], names[p], matrix[a, p]) for a, p in mistakes if matrix[a, p] != 1])
 
     show_text(
         rich(

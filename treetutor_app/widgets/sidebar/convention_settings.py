@@ -95,11 +95,16 @@ def convention_settings(schema: Schema, chosen: Settings, pruning: Pruning) -> N
     if len(schema.attributes) > 1:
         st.multiselect(
             tr("In a tie, choose"),
-            schema.names,
+            schema.original.names,
+            format_func=schema.translation.column,
             placeholder=tr("the first column"),
             select_all=False,
             help=tr("If several attributes have the same score, the first one in this list is chosen."),
-            **value_args("tie_order", list(chosen.tie_order), GROWING["tie_order"].set),
+            **value_args(
+                "tie_order",
+                [*map(schema.translation.inverse.column, chosen.tie_order)],
+                GROWING["tie_order"].set,
+            ),
         )
 
 

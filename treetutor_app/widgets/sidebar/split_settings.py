@@ -51,7 +51,8 @@ def split_phrases(data: LoadedTable, pruning: Pruning) -> list[str]:
 def split_settings(data: LoadedTable, chosen: Settings, pruning: Pruning) -> None:
     options = {ALL_ROWS: tr("None", context="test split"), RANDOM_SPLIT: tr("Random rows")}
     options |= {
-        BY_COLUMN + name: tr("From the column {column}", column=named(name)) for name in role_columns(data)
+        split: tr("From the column {column}", column=named(name))
+        for split, name in role_columns(data).items()
     }
     split = SPLIT.get() if SPLIT.get() in options else ALL_ROWS
     holds_out = split != ALL_ROWS or pruning.needs_validation_rows
@@ -74,14 +75,14 @@ def balance_toggle(weight: Param[Any], help: str) -> None:
     st.toggle(tr("Balance the classes"), help=help, **arguments)
 
 
-def role_columns(data: LoadedTable) -> list[str]:
-    """Return the columns whose values say train, validation or test."""
-    names = []
-    for column in data.table.columns:
-        if 1 < len(column.labels) <= _MOST_ROLE_LABELS and column.name != data.table.target:
+def role_columns(data: LoadedTable) -> dict[str, str]:
+    """Name the columns whose values say train, validation or test, by the split that chooses each."""
+    names, table = {}, data.table.original
+    for column in table.columns:
+        if 1 < len(column.labels) <= _MOST_ROLE_LABELS and column.name != table.target:
             try:
                 roles_from_labels(column.labels)
             except ValueError:
                 continue
-            names.append(column.name)
+            names[BY_COLUMN + column.name] = data.translation.column(column.name)
     return names

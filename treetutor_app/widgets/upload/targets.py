@@ -59,8 +59,15 @@ def choose_target(source: Source, name: str | None) -> None:
 
 
 def target_select(data: LoadedTable, place: str, label: str, **more: Any) -> None:
-    names = {column.name: column.name for column in data.table.columns}
-    select(label, f"{place}_target", names, data.table.target, partial(choose_target, data.source), **more)
+    names = {name: data.translation.column(name) for name in data.table.original.frame}
+    select(
+        label,
+        f"{place}_target",
+        names,
+        data.table.original.target,
+        partial(choose_target, data.source),
+        **more,
+    )
 
 
 def target_controls(
@@ -74,6 +81,7 @@ def target_controls(
         st.selectbox(
             tr("Target"),
             names,
+            format_func=source.translation.column,
             index=None if target is None else 0,
             placeholder=tr("Choose a column"),
             help=tr("The column that the tree predicts."),

@@ -1,6 +1,6 @@
 """The rows that an exercise is set on: a generated table, or as much of a given one as a hand can work."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -9,6 +9,7 @@ import pandas as pd
 from treetutor.data.encoded import EncodedTable, encode
 from treetutor.data.schema import Flags, Integers
 from treetutor.data.table import Table
+from treetutor.data.translation import UNTRANSLATED, Translation, translation_of
 from treetutor.explain.working import Working
 from treetutor.growing.grower import grow
 from treetutor.growing.replay import Replay
@@ -55,10 +56,15 @@ class ExerciseData:
     story: RichText
     key: str
     n_held_out: int = 0
+    translation: Translation = UNTRANSLATED
+
+    @property
+    def original(self) -> "ExerciseData":
+        return replace(self, rows=self.translation.inverse.frame(self.rows), translation=UNTRANSLATED)
 
     @cached_property
     def table(self) -> EncodedTable:
-        return encode(self.rows.iloc[:, :-1], self.rows.iloc[:, -1])
+        return encode(self.rows.iloc[:, :-1], self.rows.iloc[:, -1], translation=self.translation)
 
     @property
     def target_sentence(self) -> RichText:
@@ -93,9 +99,12 @@ def exercise_data_for(needs: TableRequirements, seed: int, table: Table | None) 
     parts = [generated.more_rows(needs.rows_sampled, seed, needs.noise) if needs.noise else generated.frame]
     if needs.n_held_out:
         parts.append(generated.more_rows(needs.n_held_out, seed + 1, _HELD_OUT_NOISE))
-    rows = pd.concat(parts, ignore_index=True)
+    translation = translation_of(generated.theme.target, generated.theme.vocabulary)
+    rows = translation.frame(pd.concat(parts, ignore_index=True))
     story, n_rows = generated.theme.story, len(rows)
-    return ExerciseData(rows, paragraph(tr_data(story, n=n_rows)), story.format(n=n_rows), needs.n_held_out)
+    return ExerciseData(
+        rows, paragraph(tr_data(story, n=n_rows)), story.format(n=n_rows), needs.n_held_out, translation
+    )
 
 
 def _numbered(frame: pd.DataFrame) -> pd.DataFrame:
@@ -126,7 +135,7 @@ def _cut_down(table: Table, needs: TableRequirements, rng: np.random.Generator) 
     if not (columns := list(taken.columns[varies][:-1])):
         raise ExerciseError(NO_SPLIT.tr())
     story, key = _origin(table, columns, len(rows), has_missing)
-    return ExerciseData(taken[[*columns, table.target]], story, key, n_held_out)
+    return ExerciseData(taken[[*columns, table.target]], story, key, n_held_out, table.translation)
 
 
 def _complete_enough(attributes: pd.DataFrame, n_rows: float) -> list[str]:
@@ -188,5 +197,5 @@ def _origin(table: Table, columns: list[str], n_rows: int, has_missing: bool) ->
     if len(columns) < n_attributes:
         names = all_named(columns, _MOST_COLUMNS)
         said.append(rich("Of the {n} attributes, the exercise uses {names}.", n=n_attributes, names=names))
-        key += make_key("table.attributes", n_attributes, columns)
+        key += make_key("table.attributes", n_attributes, [*map(table.translation.inverse.column, columns)])
     return paragraph(*said), key

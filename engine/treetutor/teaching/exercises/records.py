@@ -118,14 +118,28 @@ class Problem:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Exercise(Problem):
-    """A problem, with the topic and the seed that make it."""
+    """A problem, with the topic and the seed that make it.
+
+    On a translated table, `in_english` is the same exercise under the original names.
+    """
 
     topic: str
     seed: int
     title: str
+    in_english: "Exercise | None" = None
+
+    @property
+    def original(self) -> "Exercise":
+        """This exercise under the names that are the same in every language."""
+        return self.in_english or self
 
     @property
     def digest(self) -> str:
         """The name under which browsers keep the answers. On a small table two seeds may share it."""
-        parts = (self.topic, self.frame.to_numpy().tolist(), self.key, [step.key for step in self.steps])
+        parts = (
+            self.topic,
+            self.original.frame.to_numpy().tolist(),
+            self.key,
+            [step.key for step in self.steps],
+        )
         return hashlib.sha256(repr(parts).encode(errors="backslashreplace")).hexdigest()

@@ -1,6 +1,7 @@
 """The list of topics, and `make_exercise`."""
 
 from collections.abc import Callable
+from copy import deepcopy
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
@@ -19,8 +20,9 @@ from treetutor.teaching.exercises.gradient import gradient_boosting
 from treetutor.teaching.exercises.id3 import id3
 from treetutor.teaching.exercises.newton import newton_boosting
 from treetutor.teaching.exercises.pessimistic import pessimistic
-from treetutor.teaching.exercises.records import Exercise, ExerciseError, Problem
+from treetutor.teaching.exercises.records import Exercise, ExerciseError, Problem, Question
 from treetutor.teaching.exercises.reduced_error import reduced_error
+from treetutor.text.language import ENGLISH, using_language
 from treetutor.text.markup import lines
 from treetutor.text.messages import Message
 
@@ -92,15 +94,38 @@ def make_exercise(topic: str, seed: int, table: Table | None = None, *, half: bo
     for draws_left in reversed(range(_MOST_DRAWS)):
         try:
             material = exercise_data_for(needs, int(rng.integers(2**31)), table)
+            same_rng = deepcopy(rng)
             problem = pose(material, rng)
             break
         except ExerciseError:
             if not draws_left:
                 raise
+    exercise = partial(Exercise, topic=topic, seed=seed, title=str(title))
+    if not material.translation:
+        return exercise(**vars(_completed(problem, material)))
+    with using_language(ENGLISH):
+        english = exercise(**vars(_completed(pose(material.original, same_rng), material)))
+    problem = _completed(problem, material)
     problem = replace(
+        problem,
+        key=english.key,
+        questions=tuple(map(_matched, problem.questions, english.questions)),
+        steps=tuple(map(_matched, problem.steps, english.steps)),
+    )
+    return exercise(**vars(problem), in_english=english)
+
+
+def _completed(problem: Problem, material: ExerciseData) -> Problem:
+    return replace(
         problem,
         key=f"{material.key}\n{problem.key}",
         statement=lines(material.story, problem.statement),
         steps=problem.steps or problem.questions,
     )
-    return Exercise(**vars(problem), topic=topic, seed=seed, title=str(title))
+
+
+def _matched(question: Question, english: Question) -> Question:
+    """Give a question the key of its English form, and let it accept the English answers too."""
+    option_for = dict(zip(english.options, question.options, strict=True))
+    spellings = (*option_for.items(), *((text, option_for[option]) for text, option in english.spellings))
+    return replace(question, key=english.key, spellings=(*question.spellings, *spellings))

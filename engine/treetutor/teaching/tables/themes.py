@@ -9,6 +9,8 @@ from typing import Any, Literal
 
 import pandas as pd
 
+from treetutor.data.translation import Vocabulary
+
 TableKind = Literal["categories", "numeric", "regression"]
 Row = tuple[int, ...]  # each attribute's rank, 0 being its least favourable value
 
@@ -41,6 +43,13 @@ class Theme:
     target: str
     classes: tuple[str, ...]  # the favourable one first; none in regression
     amounts: tuple[int, ...]  # in regression, the target of the least and of the most favourable row
+
+    @property
+    def vocabulary(self) -> Vocabulary:
+        values = {
+            scale.name: () if isinstance(scale.values, range) else scale.values for scale in self.scales
+        }
+        return values | {self.target: self.classes}
 
     def frame(self, rows: Sequence[Row], outcomes: Sequence[int]) -> pd.DataFrame:
         """Build the table. An outcome is a regression target, or 1 for the favourable class, else 0."""

@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import replace
+from itertools import permutations
 
 import numpy as np
 
@@ -178,24 +179,25 @@ def _workload(exercise: Exercise) -> tuple[int, int]:
 
 
 def _answers(exercise: Exercise) -> tuple[str, ...]:
-    return tuple(question.answer_text for question in exercise.questions)
+    return tuple(question.answer_text for question in exercise.original.questions)
 
 
 def _rows(exercise: Exercise) -> list[str]:
     """The rows as sorted text, so that their order does not count."""
-    return sorted(map(str, exercise.frame.to_numpy().tolist()))
+    return sorted(map(str, exercise.original.frame.to_numpy().tolist()))
 
 
 def _overlap(first: Exercise, second: Exercise) -> bool:
     """Whether what one prints, such as its tree or its stump, could answer the other."""
     return _rows(first) == _rows(second) or any(
         shown.given_tree and asked.answer_tree and _tests(shown.given_tree) == _tests(asked.answer_tree)
-        for shown, asked in ((first, second), (second, first))
+        for shown, asked in permutations((first.original, second.original))
     )
 
 
 def _hints(shown: Exercise, asked: Exercise) -> bool:
     """Whether one prints, for its own rows, the very threshold that the other asks for."""
+    shown, asked = shown.original, asked.original
     printed = [shown.key, *(question.key for question in shown.questions)]
     printed += _tests(shown.given_tree) if shown.given_tree else ()
     return any(text in line for one in asked.questions for text in one.giveaways for line in printed)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from urllib.parse import parse_qsl
 
-from treetutor.data.encoded import EncodedTable, encode
+from treetutor.data.encoded import EncodedTable
 from treetutor.data.schema import Attribute
 from treetutor.explain.scores import leaf_count, row_count
 from treetutor.player.panes import charts
@@ -22,7 +22,7 @@ from treetutor.text.markup import RichText, TableRow, table
 from treetutor.text.messages import rich, tr
 from treetutor.text.numbers import format_number, format_percent
 from treetutor.tree.tree import Tree
-from treetutor_app.state.catalogue import load_builtin
+from treetutor_app.state.catalogue import encoded_builtin
 from treetutor_app.views.impurity.many_values import many_values_bias
 from treetutor_app.views.lessons.scenes.slides import Slide, SlideStory, bar
 from treetutor_app.views.limits import boolean, planes
@@ -77,9 +77,8 @@ def _many_values(key: str) -> Story:
 
 
 def _instability(key: str) -> Story:
-    moons = load_builtin("moons")
     found = instability.measure_instability(
-        encode(moons.X, moons.y), "relabel", CHANGED.default, SEED.default
+        encoded_builtin("moons"), "relabel", CHANGED.default, SEED.default
     )
     slides = [
         Slide(

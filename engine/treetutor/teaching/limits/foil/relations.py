@@ -13,10 +13,10 @@ from treetutor.properties import cached_property
 from treetutor.teaching.limits.foil.families import KNOWN, UNSEEN, Family
 from treetutor.teaching.limits.foil.learner import Binding, HornClause, covered, learn_clauses
 from treetutor.text.markup import RichText
-from treetutor.text.messages import rich, tr
+from treetutor.text.messages import Message, rich, tr
 from treetutor.tree.tree import Tree
 
-_YES, _NO = "Yes", "No"
+_YES, _NO = Message("Yes", context="class"), Message("No", context="class")
 
 
 class PairClassification(NamedTuple):
@@ -45,7 +45,7 @@ class FoilAndTree:
 
     def of_tree(self, family: Family) -> PairClassification:
         answers = self.tree.predict(encode_rows(self.tree.schema, pair_rows(family)))
-        says_yes = answers == self.tree.schema.classes.index(_YES)
+        says_yes = answers == self.tree.schema.classes.index(str(_YES))
         claimed = {pair for pair, yes in zip(family.facts.pairs(), says_yes, strict=True) if yes}
         return PairClassification(family.pairs_of(self.relation), claimed)
 
@@ -74,9 +74,13 @@ class FoilAndTree:
 
 def learn_both_ways(relation: str) -> FoilAndTree:
     true = KNOWN.pairs_of(relation)
-    labels = pd.Series([_YES if pair in true else _NO for pair in KNOWN.facts.pairs()], name=relation)
+    labels = pd.Series(_yes_or_no([pair in true for pair in KNOWN.facts.pairs()]), name=relation)
     tree = grow(encode(pair_rows(KNOWN), labels), Settings("cart", "entropy"))
     return FoilAndTree(relation, learn_clauses(KNOWN.facts, true), tree)
+
+
+def _yes_or_no(answers: list[bool]) -> "pd.Categorical[str]":
+    return pd.Categorical.from_codes([*map(int, answers)], pd.Index([str(_NO), str(_YES)]))
 
 
 def pair_rows(family: Family) -> pd.DataFrame:
@@ -88,7 +92,7 @@ def _about(family: Family, role: str, person: str) -> dict[str, str]:
     mother, father = family.parents(person) or (tr("unknown"),) * 2
     return {
         role: person,
-        tr("{person} is female", person=role): _YES if person in family.females else _NO,
+        tr("{person} is female", person=role): str(_YES if person in family.females else _NO),
         tr("Mother of {person}", person=role): mother,
         tr("Father of {person}", person=role): father,
     }
