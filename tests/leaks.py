@@ -19,9 +19,7 @@ import pyarrow as pa
 from app_running import run_page
 from treetutor.player.browser_files import chunk_to_json
 from treetutor.player.story import Position
-from treetutor.teaching.tables.themes import themes_of
 from treetutor.text.language import PSEUDO, using_language
-from treetutor_app.state.catalogue import CATALOGUE, load_builtin
 from treetutor_app.widgets.player import playing
 
 # What is written the same in every language. So are capitals alone, and words with a digit or an underscore.
@@ -40,7 +38,6 @@ _NOT_TEXT = re.compile(
     r"|\w+\([A-Za-z](,[A-Za-z])?\)",
     re.DOTALL,
 )
-_SHORTENED = re.compile(r"([\w-]+)…")
 _SHOWN_FIELDS = {"label", "help", "placeholder", "body", "options", "content", "text", "html_content"}
 _SHOWN_IN_CHARTS = {"text", "name", "hovertemplate", "hovertext", "texttemplate", "ticktext", "x", "y"}
 _SHOWN_ATTRIBUTES = {"title", "aria-label", "placeholder", "alt"}
@@ -75,7 +72,7 @@ def leaks_in(text: str) -> list[str]:
     """List the runs of some text or HTML that have words in plain letters, with those words in [[ ]]."""
     leaks = []
     for run in _Runs.of(text):
-        run = " ".join(_SHORTENED.sub(_unless_a_name, _NOT_TEXT.sub(" ", run)).split())
+        run = " ".join(_NOT_TEXT.sub(" ", run).split())
         if _WORD.search(run):
             pieces = _untranslated().split(run)
             pieces[::2] = [_WORD.sub(r"[[\g<0>]]", piece) for piece in pieces[::2]]
@@ -159,28 +156,9 @@ def _strings(data, keys=None, key=""):
         yield data
 
 
-def _unless_a_name(shortened):
-    """Drop the start of a table's name or value that was cut to fit, such as "tear-prod-…"."""
-    return " " if any(phrase.startswith(shortened[1]) for phrase in _phrases()) else shortened[0]
-
-
-@cache
-def _phrases() -> set[str]:
-    """Collect notation, and the names and values in the built-in and generated tables."""
-    phrases = {*NOTATION, "wines"}  # the second line of a long column name, where a node wraps it
-    for slug in CATALOGUE:
-        for name, column in load_builtin(slug).frame.items():
-            phrases.update([name], (value for value in column.unique() if isinstance(value, str)))
-    for kind in ("categories", "numeric", "regression"):
-        for theme in themes_of(kind):
-            phrases.update([theme.target], theme.classes, (scale.name for scale in theme.scales))
-            phrases.update(value for scale in theme.scales if not scale.is_number for value in scale.values)
-    return phrases
-
-
 @cache
 def _untranslated() -> re.Pattern[str]:
-    choices = sorted((one for one in _phrases() if _WORD.search(one)), key=len, reverse=True)
+    choices = sorted((one for one in NOTATION if _WORD.search(one)), key=len, reverse=True)
     return re.compile(rf"(?<![A-Za-z])({'|'.join(map(re.escape, choices))})(?![A-Za-z])")
 
 

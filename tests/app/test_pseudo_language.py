@@ -57,7 +57,10 @@ def test_no_output_of_a_command_bypasses_the_catalogue(command, capsys):
         assert main([*command.split(), str(ROOT / "datasets" / "playtennis.csv"), "--language", PSEUDO]) == 0
     finally:
         set_language(ENGLISH)
-    assert [leak for line in "".join(capsys.readouterr()).split("\n\n") for leak in leaks_in(line)] == []
+    # A command reads a user's file, whose names are never translated.
+    own = "|".join(re.findall("[A-Za-z]{2,}", (ROOT / "datasets" / "playtennis.csv").read_text("utf-8")))
+    output = re.sub(rf"\b({own})\b", "", "".join(capsys.readouterr()))
+    assert [leak for line in output.split("\n\n") for leak in leaks_in(line)] == []
 
 
 def test_leaks_are_found_in_each_kind_of_element():
@@ -67,7 +70,7 @@ def test_leaks_are_found_in_each_kind_of_element():
         import streamlit as st
 
         st.sidebar.selectbox("Ďéṗţĥ", ["one"], help="two `code`")
-        st.html('<p title="three">Šṗļîţ <b>Outlook</b> four ID3</p><style>p { color: red }</style>')
+        st.html('<p title="three">Šṗļîţ <b>Öûţļööķ</b> four ID3</p><style>p { color: red }</style>')
         st.expander("five").dataframe(pd.DataFrame({"six": ["seven"]}))
         st.plotly_chart(go.Figure(go.Bar(x=["eight"], y=[1]), {"xaxis_title": "nine"}))
         st.components.v2.component("probe", html="<p>ten</p>")(data={"text": "Eleven", "kind": "leaf"})
@@ -80,9 +83,8 @@ def test_leaks_are_found_in_each_kind_of_element():
     }
 
 
-def test_a_shortened_name_is_no_leak_but_other_shortened_text_is():
-    assert leaks_in("tear-prod-…") == []
-    assert leaks_in("cross-valid…") == ["[[cross]]-valid…"]
+def test_a_word_of_a_built_in_table_is_a_leak():
+    assert leaks_in("Öûţļööķ = Sunny") == ["Öûţļööķ = [[Sunny]]"]
 
 
 def test_style_sheets_hold_no_words():

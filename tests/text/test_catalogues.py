@@ -12,7 +12,7 @@ from treetutor.text.messages import rich, tr
 
 LANGUAGES = ("ko", "zh", "ja")
 LITERAL = re.compile(r"`[^`]*`|\$[^$]*\$")
-SLOT = re.compile(r"\{(\w+)[^{}]*\}")
+SLOT = re.compile(r"\{([a-z]\w*)[^{}]*\}")  # a lesson's {Single, Divorced} is a set, not a slot
 NUMBER = re.compile(r"\d+(?:[.,]\d+)*", re.ASCII)
 template = cache(extract_messages.template)
 

@@ -111,7 +111,7 @@ def test_chinese_joins_without_spaces(catalogues):
     ("forms", "words"),
     [
         ("은/는", "바람은 날씨는 “비율”은 0.940은 2는 10은 60%는 Rain은 Sunny는 α는 x1은 Wind은(는)"),
-        ("와/과", "잎과 뿌리와 3과 4와"),
+        ("와/과", "잎과 뿌리와 3과 4와 길이(cm)와 “면적(제곱피트)”과"),
         ("으로/로", "잎으로 비율로 나무로 7로 6으로 Normal로 Table로 Outlook(으)로"),
     ],
 )

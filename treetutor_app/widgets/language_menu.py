@@ -30,8 +30,8 @@ def translation_notice() -> None:
     if (code := current_language()) not in (ENGLISH, PSEUDO):
         st.caption(
             tr(
-                "This translation was written by a language model, and no person has reviewed it. "
-                "To correct it, edit {file}.",
+                "This translation, including the names in the built-in tables, was written by a language "
+                "model, and no person has reviewed it. To correct it, edit {file}.",
                 file=f"treetutor/text/locales/{code}.po",
             )
         )

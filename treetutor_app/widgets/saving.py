@@ -43,7 +43,9 @@ def saving_view(study: Study) -> None:
         if has_code:
             _format_buttons(model, _CODE)
             csv_button(
-                tr("Cleaned table"), partial(spreadsheet_csv, study.data.table.frame), "cleaned-table.csv"
+                tr("Cleaned table"),
+                partial(spreadsheet_csv, study.data.table.original.frame),
+                "cleaned-table.csv",
             )
         _format_buttons(model, ["json"])
     if has_code:

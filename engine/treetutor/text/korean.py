@@ -8,6 +8,8 @@ _RIEUL = "ᆯ"
 _ENDS_IN_RIEUL = re.compile(r"(?:[178l]|\b[a-z]*[bcdfgkptz]le|\br)$")
 _ENDS_IN_CONSONANT = re.compile(r"(?:[036mn]|ng)$")
 _ENDS_IN_VOWEL = re.compile(r"(?:[2459%²αβγδλaiouyrwhsxzfvj]|\b[a-z])$")
+# A particle agrees with the word before a remark in brackets, such as the unit in 길이(cm).
+_REMARK = re.compile(r"(?<=[가-힣]) ?\([^()]*$")
 _CLOSING_MARKS = " \"'”’`*)]}」』?!."
 
 
@@ -19,7 +21,7 @@ def particle(word: str, forms: str) -> str:
     after_consonant, after_vowel = sorted(
         forms.split("/"), key=lambda form: not form.startswith(tuple("은이을과으아"))
     )
-    word = word.rstrip(_CLOSING_MARKS).lower()
+    word = _REMARK.sub("", word.rstrip(_CLOSING_MARKS)).lower()
     last = unicodedata.normalize("NFD", word)[-1:]
     if last == _RIEUL or _ENDS_IN_RIEUL.search(word):
         return after_vowel if after_consonant.startswith("으로") else after_consonant

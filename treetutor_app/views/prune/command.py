@@ -39,20 +39,23 @@ def command_view(study: Study) -> None:
 
 
 def command_options(study: Study) -> list[str]:
-    options = ["--target", study.data.schema.target]
-    if study.data.role_column is not None:
-        options += ["--split-column", study.data.role_column]
+    """List the options, with the names that the table's file has."""
+    schema, original = study.data.schema, study.data.translation.inverse
+    role_column = study.data.role_column and original.column(study.data.role_column)
+    options = ["--target", schema.original.target]
+    if role_column is not None:
+        options += ["--split-column", role_column]
     elif SPLIT.get() == RANDOM_SPLIT:
         options += ["--validation", f"{VALIDATION_PERCENT.get() / 100:g}"]
         options += ["--test", f"{TEST_PERCENT.get() / 100:g}"]
     for column in study.data.source.options.columns:
-        if column.used is not None and column.name != study.data.role_column:
+        if column.used is not None and column.name != role_column:
             options += ["--use" if column.used else "--ignore", column.name]
     # The command has one seed, and the seed of a draw that is not made must not stand for the folds'.
     drawing = study.settings.max_features is not None
     settings = study.settings if drawing else replace(study.settings, random_state=0)
-    settings = replace(settings, moves=())
-    unused = unused_by_tree(settings, study.pruning, study.data.schema)
+    settings = replace(settings, moves=()).renamed(original, schema.target)
+    unused = unused_by_tree(settings, study.pruning, schema.original)
     chosen = {
         _FLAGS.get(field.name, field.name): getattr(record, field.name)
         for record, plain in ((settings, Settings()), (study.pruning, Pruning()))

@@ -37,13 +37,14 @@ def chosen_axes(study: Study) -> tuple[int, ...]:
 def axes_among(schema: Schema, by_use: list[int]) -> tuple[int, ...]:
     if len(schema.attributes) == 1:
         return (0,)
+    shown, schema = schema.translation.column, schema.original
     ranked = [schema.names[index] for index in uncrowded_first(schema, by_use)]
     first, second = sorted(ranked[:2], key=schema.index_of)
     across = ACROSS.get() if ACROSS.get() in ranked else first
     others = [name for name in schema.names if name != across]
     up = UP.get() if UP.get() in others else second if second != across else first
-    pick(tr("Horizontal axis"), ACROSS, {name: name for name in schema.names}, across)
-    pick(tr("Vertical axis"), UP, {name: name for name in others}, up)
+    pick(tr("Horizontal axis"), ACROSS, {name: shown(name) for name in schema.names}, across)
+    pick(tr("Vertical axis"), UP, {name: shown(name) for name in others}, up)
     return schema.index_of(across), schema.index_of(up)
 
 
