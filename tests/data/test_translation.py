@@ -64,7 +64,11 @@ def test_no_two_themes_share_a_context():
 def test_a_typed_label_is_never_merged_with_a_translated_one():
     names = Translation((("Wind", "바람"),), (("Wind", "Weak", "약함"), ("Sky", "Rain", "비")))
     kept = names.keeping_apart({"Wind": ("Weak", "약함"), "Sky": ("Rain", "Fog")})
-    assert (kept.column("Wind"), kept.label("Wind", "Weak"), kept.label("Sky", "Rain")) == ("바람", "Weak", "비")
+    assert (kept.column("Wind"), kept.label("Wind", "Weak"), kept.label("Sky", "Rain")) == (
+        "바람",
+        "Weak",
+        "비",
+    )
 
 
 @pytest.mark.parametrize("code", LANGUAGES)
@@ -79,7 +83,9 @@ def test_no_lesson_uses_the_english_name_of_a_column_or_value(code):
     }
     english = re.compile(rf"(?<![A-Za-z])({'|'.join(map(re.escape, words))})(?![A-Za-z])")
     with (LOCALES / f"{code}.po").open("rb") as file:
-        lessons = [one for one in pofile.read_po(file) if one.id and one.locations[0][0].startswith("lessons/")]
+        lessons = [
+            one for one in pofile.read_po(file) if one.id and one.locations[0][0].startswith("lessons/")
+        ]
     # Code, formulas and the English term in brackets after a new term stay as they are.
     texts = [re.sub(r"`[^`]*`|\$[^$]*\$|[(（][^)）]*[)）]", "", one.string) for one in lessons]
     assert len(texts) > 100

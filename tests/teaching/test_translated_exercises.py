@@ -28,7 +28,9 @@ def in_language(code, topic, seed, name):
 
 @pytest.mark.parametrize("topic", TOPICS)
 def test_keys_and_answers_are_the_same_in_every_language(topic):
-    for seed, (code, name) in enumerate([("ko", None), ("zh", "penguins"), ("ja", "watermelon"), ("ja", None)]):
+    for seed, (code, name) in enumerate(
+        [("ko", None), ("zh", "penguins"), ("ja", "watermelon"), ("ja", None)]
+    ):
         assert in_language(code, topic, seed, name) == in_language("en", topic, seed, name)
 
 

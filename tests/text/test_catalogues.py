@@ -68,3 +68,9 @@ def test_every_message_with_slots_can_be_filled(code):
                 text = tr(*forms, context=message.context or "", **values)
                 assert "987" in text, message.id
                 assert rich(*forms, context=message.context or "", **values).text == text.replace("**", "")
+
+
+@pytest.mark.parametrize(("code", "foreign"), [("ko", "[ぁ-ヶ]"), ("zh", "[가-힣ぁ-ヶ]"), ("ja", "[가-힣]")])
+def test_no_translation_is_in_another_language(code, foreign):
+    mixed = [pair for pair in pairs(code) if re.search(foreign, pair[1]) and not re.search(foreign, pair[0])]
+    assert mixed == []
