@@ -68,7 +68,7 @@ class Translation:
         if not self:
             return frame
         renamed = frame.copy()
-        for name in frame.select_dtypes("category"):
+        for name in frame.select_dtypes("category").columns:
             categories = frame[name].cat
             renamed[name] = categories.rename_categories(self.all_labels(name, categories.categories))
         return renamed.rename(columns=self._new_names)

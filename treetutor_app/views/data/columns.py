@@ -32,7 +32,7 @@ def columns_view(data: LoadedTable) -> None:
     table = data.table
     reading = _translated(reading_of(data.source, table.layout, "loaded"), data.translation)
     _listing(shared(digest("columns", data.key), lambda: _summaries(data)), reading, table)
-    names = {name: data.translation.column(name) for name in table.original.frame}
+    names = {name: data.translation.column(name) for name in table.original.frame.columns}
     chosen = COLUMN.get() if COLUMN.get() in names else next(iter(names))
     st.selectbox(
         tr("Change one column"),

@@ -42,7 +42,7 @@ def editor(source: Source, names: Translation, height: int) -> None:
     grid: _TableEditor | None = st.session_state.get("sheet")
     problem = grid.problem if grid else ""
     if grid is None or problem or grid.shows != source.key or grid.key not in st.session_state:
-        rows = _renamed(text_rows(table, source.edits), list(table.frame), names)
+        rows = _renamed(text_rows(table, source.edits), list(table.frame.columns), names)
         grid = st.session_state["sheet"] = _TableEditor(
             grid.number + 1 if grid else 0, rows, names, source.key
         )
@@ -108,7 +108,7 @@ def _take_changes(source: Source, grid: _TableEditor) -> None:
     table = source.unedited.read()
     try:
         rows = rows_after(grid.rows, st.session_state[grid.key], len(table.columns))
-        rows = _renamed(rows, [*map(grid.names.column, table.frame)], grid.names.inverse)
+        rows = _renamed(rows, [*map(grid.names.column, table.frame.columns)], grid.names.inverse)
         edited = replace(source, edits=diff_edits(table, source.file.digest, rows))
         edited.read()
     except TableError as error:

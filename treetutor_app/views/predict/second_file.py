@@ -136,7 +136,8 @@ def _translation_with(headings: tuple[str, ...], data: LoadedTable) -> Translati
     for code in languages():
         with using_language(code):
             offered.append(data.source.translation)
-    return max(offered, key=lambda names: len({*map(names.column, data.table.original.frame)} & {*headings}))
+    columns = data.table.original.frame.columns
+    return max(offered, key=lambda names: len({*map(names.column, columns)} & {*headings}))
 
 
 def _original_csv(schema: Schema, frame: pd.DataFrame, predictions: pd.DataFrame) -> bytes:

@@ -59,7 +59,7 @@ def choose_target(source: Source, name: str | None) -> None:
 
 
 def target_select(data: LoadedTable, place: str, label: str, **more: Any) -> None:
-    names = {name: data.translation.column(name) for name in data.table.original.frame}
+    names = {name: data.translation.column(name) for name in data.table.original.frame.columns}
     select(
         label,
         f"{place}_target",
