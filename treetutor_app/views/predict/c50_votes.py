@@ -1,24 +1,16 @@
-"""How C5.0's rules or boosted trees vote on one row."""
+"""How C5.0's boosted trees vote on one row."""
 
 import pandas as pd
 import streamlit as st
 
 from treetutor.c50.boosting import BoostedTrees
-from treetutor.c50.rules.rule_set import RuleSet
 from treetutor.data.schema import Floats
 from treetutor.explain.c50 import models as wording
 from treetutor.text.messages import tr
 from treetutor.text.numbers import format_number
 from treetutor.tree.tree import Tree
 from treetutor_app.widgets.controls import show_text
-from treetutor_app.widgets.grids import show_listing
 from treetutor_app.widgets.tabs.c50_views import chosen_tree
-
-
-def rule_votes_view(rule_set: RuleSet, row: Floats) -> None:
-    show_text(wording.vote_result(rule_set, row), "title")
-    show_listing(wording.rules_table(rule_set, [vote.number for vote in wording.votes_on(rule_set, row)]))
-    show_text(wording.voting_summary(rule_set), "aside")
 
 
 def vote_and_tree(boosted: BoostedTrees, row: Floats) -> Tree:

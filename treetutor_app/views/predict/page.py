@@ -13,6 +13,7 @@ from treetutor.explain.scores import ROLE_TITLES
 from treetutor.export.predictions import predictions_for
 from treetutor.player.imported.row import row_story
 from treetutor.player.predicting.ensemble_story import EnsemblePredictionStory
+from treetutor.player.predicting.rule_story import RulePredictionStory
 from treetutor.player.predicting.tree_story import PredictionStory
 from treetutor.player.story import Story
 from treetutor.pruning.roles import Role
@@ -20,7 +21,7 @@ from treetutor.text.messages import named, rich, tr
 from treetutor.tree.tree import Tree
 from treetutor_app.server.caches import digest, shared
 from treetutor_app.state import link
-from treetutor_app.views.predict.c50_votes import rule_votes_view, tree_votes_view, vote_and_tree
+from treetutor_app.views.predict.c50_votes import tree_votes_view, vote_and_tree
 from treetutor_app.views.predict.chosen_row import BLANK, ROW, InputRow, linked_row
 from treetutor_app.views.predict.predictor import Predictor
 from treetutor_app.views.predict.row_form import choose_row, row_form
@@ -28,7 +29,6 @@ from treetutor_app.views.predict.second_file import second_file_view, show_predi
 from treetutor_app.widgets.controls import show_text
 from treetutor_app.widgets.grids import first_row_shown, rows_shown
 from treetutor_app.widgets.player.playing import Tab, play, step_param, tabs
-from treetutor_app.widgets.saving import work_file_button
 from treetutor_app.widgets.tabs.c50_views import TREE, rule_set_view
 
 STEP = step_param("predict_step")
@@ -44,18 +44,15 @@ def prediction_player(predictor: Predictor) -> None:
         return
     row_form(predictor, row)
     model = predictor.model
-    if isinstance(model, Tree | Ensemble):
+    if isinstance(model, Tree | RuleSet | Ensemble):
         play(story_of(predictor, row, model), STEP)
     elif isinstance(model, BoostedTrees):
         tree = vote_and_tree(model, row.encoded(predictor.data)[0])
         with st.container(key="beneath-vote"):
             play(story_of(predictor, row, tree), STEP)
-    elif isinstance(model, RuleSet):
-        rule_votes_view(model, row.encoded(predictor.data)[0])
     views = {
         "second": Tab(tr("Predict a file"), lambda: second_file_view(predictor)),
         "rows": Tab(tr("Rows of the table"), lambda: _table_rows(predictor)),
-        "save": Tab(tr("Save"), lambda: work_file_button(predictor.data.source)),
     }
     if isinstance(model, RuleSet):
         views = {"all": Tab(tr("All rules"), lambda: rule_set_view(model))} | views
@@ -63,11 +60,11 @@ def prediction_player(predictor: Predictor) -> None:
         views = {
             "votes": Tab(tr("Votes"), lambda: tree_votes_view(model, row.encoded(predictor.data)[0]))
         } | views
-    tabs("predict_tab", views)
+    tabs("predict_tab", views, merged={"save": "second"})
     link.publish()
 
 
-def story_of(predictor: Predictor, row: InputRow, model: Tree | Ensemble) -> Story:
+def story_of(predictor: Predictor, row: InputRow, model: Tree | RuleSet | Ensemble) -> Story:
     key = digest("prediction", predictor.key, str(row), TREE.get())
 
     def make() -> Story:
@@ -82,6 +79,8 @@ def story_of(predictor: Predictor, row: InputRow, model: Tree | Ensemble) -> Sto
             return row_story(key, getattr(model, "single_tree", None) or model, goal, *cells, origin)
         if isinstance(model, Tree):
             return PredictionStory(key, predictor.training, RowPath(model, *cells), origin)
+        if isinstance(model, RuleSet):
+            return RulePredictionStory(key, predictor.training, model, *cells, origin)
         return EnsemblePredictionStory(key, wording_of(model).prediction(*cells), origin)
 
     return shared(key, make)

@@ -28,6 +28,12 @@ from treetutor.text.markup import RichText, strong
 from treetutor.text.messages import rich, sentences, tr
 from treetutor.text.numbers import format_percent
 
+_LOSSES = {
+    "linear": Message("Each row's loss is its own error ÷ {largest}, from 0 to 1."),
+    "square": Message("Each row's loss is (its own error ÷ {largest})², from 0 to 1."),
+    "exponential": Message("Each row's loss is 1 − exp(−its own error ÷ {largest})."),
+}
+
 
 class AdaBoostPhase(IntEnum):
     """The steps of a round, in order."""
@@ -221,13 +227,15 @@ def _error(working: AdaBoostWorking) -> RichText:
             number=number,
         )
     if working.schema.is_regression:
-        return rich(
-            "A row's loss comes from its error divided by the largest error, {largest} in row {row}. "
-            "The weighted mean of the losses is the weighted error, **e = {error}**.",
-            largest=format_short(worked.max_residual, 3),
+        worst = rich(
+            "Tree {number} is furthest off for row {row}, by **{largest}**.",
+            number=number,
             row=row_name(working.example),
-            error=error,
+            largest=format_short(worked.max_residual, 3),
         )
+        loss = _LOSSES[working.model.settings.loss].tr(largest=format_short(worked.max_residual, 3))
+        mean = rich("The weighted mean of these losses is **e = {error}**.", error=error)
+        return sentences(worst, loss, mean)
     return rich(
         "Tree {number} misclassifies {rows}. The weight of this row is the weighted error, **e = {error}**.",
         "Tree {number} misclassifies {rows}. "

@@ -44,7 +44,10 @@ def highest_shown(curves: Sequence[RoundSeries]) -> float:
 
 
 class RoundsChart:
-    """Draws curves over the rounds. Values are written by `write`, and as percentages if they `are_rates`."""
+    """Draws curves over the rounds. Values are written by `write`, and as percentages if they `are_rates`.
+
+    The vertical axis starts at 0, unless its `ends` are given.
+    """
 
     def __init__(
         self,
@@ -53,12 +56,13 @@ class RoundsChart:
         curves: Sequence[RoundSeries],
         write: Callable[[float], str],
         are_rates: bool = False,
+        ends: tuple[float, float] | None = None,
     ) -> None:
         self.title, self.unit, self.curves, self._write = title, unit, curves, write
         first, last = curves[0].first, curves[0].first + len(curves[0].values) - 1
         x = charts.axis_of(Attribute(unit, "number"), *charts.padded(first, last, 0.03))
         self._x = x._replace(ticks=[tick for tick in x.ticks if tick[0] % 1 == 0])
-        y = charts.axis_of(Attribute("", "number"), 0.0, 1.08 * highest_shown(curves), np.inf)
+        y = charts.axis_of(Attribute("", "number"), *ends or (0.0, 1.08 * highest_shown(curves)), np.inf)
         if are_rates:
             y = y._replace(ticks=[(at, f"{100 * at:g}%") for at, _ in y.ticks])
         elif any(len(label) > _LONGEST_TICK for _, label in y.ticks):

@@ -60,7 +60,7 @@ class RowPlot:
                 sizes is not None
             )
             kind = shape + " faint" * (faint is not None and bool(faint[row]))
-            by_colour[colour] += f'<i class="{kind}" style="{place}"></i>'
+            by_colour[colour] += f'<i class="{kind}" data-row="{row}" style="{place}"></i>'
             if ringed is not None and ringed[row]:
                 by_colour[colour] += f'<i class="ring" style="{place}"></i>'
         groups = "".join(f'<div style="--c:{colour}">{marks}</div>' for colour, marks in by_colour.items())

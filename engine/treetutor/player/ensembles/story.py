@@ -13,11 +13,12 @@ from treetutor.player.ensembles.chapters import ChapterStory
 from treetutor.player.ensembles.curves import RoundsChart
 from treetutor.player.ensembles.members import labelled, without_rounding_error
 from treetutor.player.ensembles.plots import RowPlot
-from treetutor.player.ensembles.rounds import Canvas, Layer, canvas_picture
+from treetutor.player.ensembles.canvas import canvas_picture
+from treetutor.player.ensembles.paths import RowPaths
 from treetutor.player.panes.goal import ENSEMBLE_LEARNS, goal
 from treetutor.player.panes.pseudocode import pseudocode
 from treetutor.player.pictures import draw_picture
-from treetutor.player.story import DataView, Frame, Picture, Timeline
+from treetutor.player.story import Frame, Picture, Timeline
 from treetutor.text.markup import RichText, escape
 from treetutor.text.messages import tr
 from treetutor.tree.tree import Tree
@@ -26,11 +27,14 @@ OPEN_COMMAND = "open"
 _MAX_NODES_DRAWN, _MAX_ROWS_DRAWN = 31, 200
 # Such a tree is sent once for each set of labels.
 _MAX_LABELLED_NODES = 15
-_TWO_LINES = Canvas(260, 70)
+_WORDS_WIDTH, _WORDS_HEIGHT = 260, 70
 
 
 class EnsembleStep(NamedTuple):
-    """One step: the `line` of pseudocode that it carries out, and how many rounds are finished by then."""
+    """One step: the `line` of pseudocode that it carries out, and how many rounds are finished by then.
+
+    `tree` is the tree on the stage, if that is not the chapter's member of the ensemble.
+    """
 
     line: int | None
     n_done: int
@@ -38,6 +42,7 @@ class EnsembleStep(NamedTuple):
     working: RichText
     data: str
     is_about_tree: bool = False
+    tree: Tree | None = None
 
 
 class EnsembleStory(ChapterStory):
@@ -73,6 +78,7 @@ class EnsembleStory(ChapterStory):
         firsts = {str(scene.line): step for step, scene in zip(steps[::-1], scenes[::-1], strict=True)}
         command = f'data-command="{OPEN_COMMAND} {self.tree_at(steps.start)}"'
         button = f"<button {command}>{escape(tr('Watch this tree grow'))}</button>" * shows_tree
+        member = self.model.trees[self.tree_at(steps.start)]
         return [
             Frame(
                 scene.caption.html,
@@ -80,7 +86,7 @@ class EnsembleStory(ChapterStory):
                 * (scene.line is not None or not step)
                 + f'<section class="round">{scene.working.html}</section>',
                 counter,
-                data=DataView(scene.data),
+                data=RowPaths(self.model.training, scene.tree or member).view(scene.data),
                 beneath=self.chart.html(scene.n_done, button),
                 main_pane="tree" if scene.is_about_tree else "data",
             )
@@ -120,6 +126,6 @@ def top_of(
 
 
 def no_tree_yet(headline: str, steps: range) -> Picture:
-    words = centred_text(headline, _TWO_LINES.width / 2, 30, 22, math.inf, bold=True)
-    words += centred_text(tr("There is no tree yet."), _TWO_LINES.width / 2, 56, 15, math.inf, faint=True)
-    return canvas_picture([Layer(words)], steps, _TWO_LINES)
+    words = centred_text(headline, _WORDS_WIDTH / 2, 30, 22, math.inf, bold=True)
+    words += centred_text(tr("There is no tree yet."), _WORDS_WIDTH / 2, 56, 15, math.inf, faint=True)
+    return canvas_picture(words, steps, _WORDS_WIDTH, _WORDS_HEIGHT)

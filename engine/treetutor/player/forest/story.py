@@ -97,8 +97,9 @@ class ForestStory(EnsembleStory):
         working = lines(
             trees.errors_table(forest, errors, forest.n_rounds), note(trees.errors_explained(errors))
         )
-        scene = EnsembleStep(None, forest.n_rounds, trees.opening_caption(forest), working, self.comparison())
-        picture = top_of(self._one_tree.trees[0], tr("Single tree"), self.steps_of(0))
+        caption, alone = trees.opening_caption(forest), self._one_tree.trees[0]
+        scene = EnsembleStep(None, forest.n_rounds, caption, working, self.comparison(), tree=alone)
+        picture = top_of(alone, tr("Single tree"), self.steps_of(0))
         return self._frames(0, tr("Start", context="noun"), [scene], shows_tree=False), [picture]
 
     def _tree(self, number: int) -> MadeChapter:

@@ -25,7 +25,8 @@ def sample_tiles(training: EncodedTable, sample: Bootstrap, wanted: Collection[i
         count = int(counts[row])
         copies = marker_run(style, count) if count <= _MAX_COPIES_DRAWN else f"{marker_run(style)}×{count}"
         kind = "latest" if row == latest else "" if count else "out"
-        return f'<div class="{kind}" style="--c:{style.colour}">{row + 1}<span>{copies}</span></div>'
+        attributes = f'class="{kind}" data-row="{row}" style="--c:{style.colour}"'
+        return f"<div {attributes}>{row + 1}<span>{copies}</span></div>"
 
     part = tr("The picture shows {n} of the {total} training rows.", n=len(shown), total=len(rows))
     return (

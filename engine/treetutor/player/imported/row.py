@@ -5,6 +5,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from treetutor.c50.rules.rule_set import RuleSet
+from treetutor.player.ensembles.chapters import ChapterStory
+from treetutor.player.predicting.rule_story import RulePredictionStory
 from treetutor.data.encoded import table_of
 from treetutor.data.schema import Floats
 from treetutor.ensembles.ensemble import Ensemble
@@ -34,7 +37,7 @@ class _WithoutDataPane:
 
 def row_story(
     key: str,
-    model: Tree | Ensemble,
+    model: Tree | RuleSet | Ensemble,
     goal: str,
     values: Floats,
     unseen: Mapping[int, str] | None = None,
@@ -46,8 +49,11 @@ def row_story(
         return _WithoutDataPane(
             key, PredictionStory(key, alone, RowPath(model, values, unseen), origin), goal
         )
-    story = EnsemblePredictionStory(
-        key, wording_of(replace(model, table=alone)).prediction(values, unseen), origin
-    )
+    story: ChapterStory
+    if isinstance(model, RuleSet):
+        story = RulePredictionStory(key, None, model, values, unseen, origin)
+    else:
+        working = wording_of(replace(model, table=alone)).prediction(values, unseen)
+        story = EnsemblePredictionStory(key, working, origin, shows_rows=False)
     story.goal = goal
     return story

@@ -97,6 +97,7 @@ class NewtonStory(GradientStory):
                 after + plots.values(across, rows, True) + remarks,
             ),
         ]
+        scenes[:4] = [scene._replace(tree=working.grown) for scene in scenes[:4]]
         counter = tr("Round {number} of {total}", number=n_done + 1, total=working.model.n_rounds)
         pictures = [_growing(working, steps[:4]), self._tree_picture(number - 1, steps[4:])]
         frames = self._frames(number, counter, scenes)

@@ -13,6 +13,7 @@ from treetutor.explain.newton.nodes import NewtonWorking
 from treetutor.explain.newton.rounds import NewtonRoundWorking
 from treetutor.player import pictures
 from treetutor.player.ensembles.chapters import ChapterStory, MadeChapter
+from treetutor.player.ensembles.paths import RowPaths
 from treetutor.player.newton.plots import NewtonPlots
 from treetutor.player.panes.goal import ENSEMBLE_LEARNS, goal
 from treetutor.player.panes.pseudocode import pseudocode
@@ -39,6 +40,7 @@ class NewtonTreeStory(ChapterStory):
         self.model = working.tree
         self._tree, self._across = working.grown, regions.axes[0]
         self._plots, nodes = NewtonPlots(working, regions.typical), working.grown.nodes
+        self._paths = RowPaths(working.table, working.grown)
         # The grower goes depth-first, which without a limit on leaves gives the same tree as level by level.
         levels = np.zeros(len(nodes)) if working.settings.max_leaf_nodes else nodes["depth"]
         self._order: list[int] = np.lexsort((nodes["turn"], levels)).tolist()
@@ -83,7 +85,7 @@ class NewtonTreeStory(ChapterStory):
             caption = rounds.decision_caption(working, *working.decisions[number - n_nodes])
             panel = rounds.pruning_section(working, self._focus[n_nodes : number + 1])
             frame = self._frame(node, tr("Pruning"), {"prune": step}, caption, panel)
-            return [replace(frame, data=DataView(self._plots.node(node, self._across, node.splits[0])))], []
+            return [replace(frame, data=self._paths.view(self._plots.node(node, self._across, node.splits[0])))], []
         frame = self._frame(
             node, tr("Finished"), {}, rounds.leaves_caption(working), rounds.leaves_section(working)
         )
@@ -110,7 +112,7 @@ class NewtonTreeStory(ChapterStory):
         previews = {
             split.index: Preview(
                 node_text.split_caption(node, split).html,
-                DataView(self._plots.node(node, self._across, split)),
+                self._paths.view(self._plots.node(node, self._across, split)),
                 "",
                 node_text.split_section(node, split).html,
             )
@@ -140,5 +142,5 @@ class NewtonTreeStory(ChapterStory):
             counter,
             focus=node.node,
             in_view=pictures.nodes_in_view(self._tree, node.node),
-            data=DataView(self._plots.node(node, self._across)),
+            data=self._paths.view(self._plots.node(node, self._across)),
         )

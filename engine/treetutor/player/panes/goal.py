@@ -9,6 +9,7 @@ _MAX_CLASSES_NAMED, _ROOM_FOR_CLASSES = 3, 36
 _MAX_ATTRIBUTES_NAMED, _ROOM_FOR_ATTRIBUTES, _ROOM_FOR_THE_TARGET = 4, 52, 40
 _TREE_LEARNS = Message("The tree learns to predict {target} ({values}) from {attributes}.")
 ENSEMBLE_LEARNS = Message("An ensemble of trees learns to predict {target} ({values}) from {attributes}.")
+RULES_LEARN = Message("A set of rules learns to predict {target} ({values}) from {attributes}.")
 
 
 def goal(table: EncodedTable, learns: Message = _TREE_LEARNS) -> RichText:

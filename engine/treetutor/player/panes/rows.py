@@ -112,7 +112,7 @@ class RowStore:
                 column: {row: self._cell_html(column, row) for row in sorted(listed[column])}
                 for column in sorted(listed)
             },
-            **self._paths(rows),
+            **row_paths(self._table, self._tree, rows),
         }
 
     def _places(self, column: int, rows: Integers) -> list[float | None]:
@@ -128,15 +128,16 @@ class RowStore:
             return text
         return marker_run(self.styles[int(self.style_numbers(self._table.targets[[row]])[0])]) + text
 
-    def _paths(self, rows: Integers) -> dict[str, Any]:
-        """Give the nodes at which each row ends, and the parent of each node on the way there."""
-        ends: list[list[int]] = [[] for _ in rows]
-        parents: dict[int, int] = {}
-        if len(rows):
-            reached = self._tree.reached_nodes(self._table.values_of(rows))
-            for position, node in zip(reached.rows.tolist(), reached.nodes.tolist(), strict=True):
-                ends[position].append(node)
-                while node > 0 and node not in parents:
-                    parents[node] = self._tree.parent(node)
-                    node = parents[node]
-        return {"ends": ends, "parents": parents}
+
+def row_paths(table: EncodedTable, tree: Tree, rows: Integers) -> dict[str, Any]:
+    """Give the nodes at which each row ends, and the parent of each node on the way there."""
+    ends: list[list[int]] = [[] for _ in rows]
+    parents: dict[int, int] = {}
+    if len(rows):
+        reached = tree.reached_nodes(table.values_of(rows))
+        for position, node in zip(reached.rows.tolist(), reached.nodes.tolist(), strict=True):
+            ends[position].append(node)
+            while node > 0 and node not in parents:
+                parents[node] = tree.parent(node)
+                node = parents[node]
+    return {"ends": ends, "parents": parents}

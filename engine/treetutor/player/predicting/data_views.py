@@ -1,11 +1,12 @@
 """What the data pane shows while one row is predicted: that row among the training rows."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from treetutor.data.encoded import EncodedTable
+from treetutor.data.schema import Floats
 from treetutor.explain.growing.captions import brief_condition
 from treetutor.explain.predicting.path import RowPath
 from treetutor.explain.predicting.steps import branch_into
@@ -73,19 +74,23 @@ class PredictionViews:
         return tagged("mark", joined(["▸ ", condition])) if child in self._path.places else condition
 
     def _mark(self, plot: Plot) -> str:
-        """Mark the row: as a point or, where only one of its values is on the plot, as a line."""
-        values = np.append(self._path.values, math.nan)
-        x, y = (
-            float(np.clip(axis.percent(float(values[column])), 0, 100))
-            for axis, column in zip((plot.x, plot.y), (*plot.columns, -1), strict=False)
-        )
-        if math.isnan(x) and math.isnan(y):
-            return ""
-        if math.isnan(y):
-            line = f'<i class="row-line upright" style="left:{x:.1f}%"></i>'
-            return line + charts.label(self._name, x, 100, "accent hanging")
-        if math.isnan(x):
-            line = f'<i class="row-line level" style="bottom:{y:.1f}%"></i>'
-            return line + charts.label(self._name, 100, y, "accent above")
-        side = "above" if y < 85 else "below"
-        return charts.dot(x, y, "own-row") + charts.label(self._name, x, y, f"accent {side}")
+        return row_mark((plot.x, plot.y), plot.columns, self._path.values, self._name)
+
+
+def row_mark(axes: Sequence[charts.Axis], columns: Sequence[int], values: Floats, name: str) -> str:
+    """Mark a row on a plot: as a point or, where only one of its values is on the plot, as a line."""
+    values = np.append(values, math.nan)
+    x, y = (
+        float(np.clip(axis.percent(float(values[column])), 0, 100))
+        for axis, column in zip(axes, (*columns, -1), strict=False)
+    )
+    if math.isnan(x) and math.isnan(y):
+        return ""
+    if math.isnan(y):
+        line = f'<i class="row-line upright" style="left:{x:.1f}%"></i>'
+        return line + charts.label(name, x, 100, "accent hanging")
+    if math.isnan(x):
+        line = f'<i class="row-line level" style="bottom:{y:.1f}%"></i>'
+        return line + charts.label(name, 100, y, "accent above")
+    side = "above" if y < 85 else "below"
+    return charts.dot(x, y, "own-row") + charts.label(name, x, y, f"accent {side}")

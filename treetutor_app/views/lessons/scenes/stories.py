@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
+from treetutor.c50.rules.rule_set import RuleSet
 from treetutor.ensembles.ensemble import Ensemble
 from treetutor.player.story import Chunk, Position, Story
 from treetutor.pruning.size_choice import Progress
@@ -71,7 +72,7 @@ def _prediction_story(data: LoadedTable, progress: Progress | None) -> Story:
         predictor = Predictor.of_ensemble(load_ensemble(page, data, progress))
     else:
         predictor = Predictor.of_tree(load_study(data, progress))
-    if not isinstance(predictor.model, Tree | Ensemble):
+    if not isinstance(predictor.model, Tree | RuleSet | Ensemble):
         raise ValueError(tr("The predictions of this model are shown only on the Predict page."))
     return story_of(predictor, linked_row(data), predictor.model)
 

@@ -1,27 +1,24 @@
 """A family as a family tree, and its pairs of people as a grid."""
 
 from collections.abc import Collection
-from dataclasses import replace
 
-from treetutor.drawing.palette import ACCENT, COLOURS, NEUTRAL, SHAPES
-from treetutor.drawing.plane import PlotArea, centred_text, title_above
-from treetutor.drawing.shapes import box, markers
+from treetutor.drawing.palette import COLOURS, NEUTRAL, SHAPES
+from treetutor.drawing.plane import centred_text
+from treetutor.drawing.shapes import box
+from treetutor.player.panes import charts
 from treetutor.teaching.limits.foil.families import Family
 from treetutor.teaching.limits.foil.learner import Binding
-from treetutor.text.messages import tr
 
-_LARGEST_RADIUS = 17
+WIDTH, HEIGHT = 290, 160
+_RADIUS, _LETTER_SIZE = 15, 20
 
 
-def family_tree_svg(family: Family, area: PlotArea) -> str:
+def family_tree_svg(family: Family) -> str:
     """Draw a family as SVG: circles are female, squares male, and children hang from their parents' line."""
-    spacing = area.width / max(map(len, family.generations))
-    radius, drop = min(_LARGEST_RADIUS, 0.36 * spacing), 0.24 * area.height
+    spacing = WIDTH / max(map(len, family.generations))
+    radius, drop = _RADIUS, (HEIGHT - 2 * _RADIUS) / (len(family.generations) - 1)
     places = {
-        person: (
-            area.left + area.width / 2 + spacing * (place - (len(generation) - 1) / 2),
-            area.top + radius + drop * level,
-        )
+        person: (WIDTH / 2 + spacing * (place - (len(generation) - 1) / 2), radius + drop * level)
         for level, generation in enumerate(family.generations)
         for place, person in enumerate(generation)
     }
@@ -36,37 +33,31 @@ def family_tree_svg(family: Family, area: PlotArea) -> str:
         corner = radius if person in family.females else 2
         shape = f'class="card mark" rx="{corner}" fill="#FFFFFF" stroke="{NEUTRAL}"'
         parts.append(box(x - radius, y - radius, 2 * radius, 2 * radius, shape))
-        parts.append(
-            centred_text(person, x, y + 0.35 * radius, min(20, round(1.4 * radius)), 2 * radius, bold=True)
-        )
-    foot = replace(area, top=area.top + area.height + 8)
-    return "".join(parts) + title_above(tr("○ female, □ male"), foot, 15, area.width, 2, faint=True)
-
-
-def pair_grid(family: Family, area: PlotArea, true: Collection[Binding], claimed: Collection[Binding]) -> str:
-    """Draw every pair as SVG, with X down and Y across. Claimed pairs are boxed, and the rest fade."""
-    side = area.width / len(family.people)
-    middles = {person: side * (place + 0.5) for place, person in enumerate(family.people)}
-    at = {(x, y): (area.left + middles[y], area.top + middles[x]) for x, y in family.facts.pairs()}
-    parts = [
-        centred_text("Y", area.left + area.width / 2, area.top - 26, 17, side, bold=True),
-        centred_text("X", area.left - 32, area.top + area.width / 2 + 6, 17, side, bold=True),
-    ]
-    for person, middle in middles.items():
-        parts.append(centred_text(person, area.left + middle, area.top - 7, 16, side))
-        parts.append(centred_text(person, area.left - 11, area.top + middle + 5, 16, side))
-    cells = "".join(
-        f"M{x - side / 2 + 1:.0f} {y - side / 2 + 1:.0f}h{side - 2:.0f}v{side - 2:.0f}h{2 - side:.0f}z"
-        for pair, (x, y) in at.items()
-        if pair in claimed
-    )
-    parts.append(
-        f'<path d="{cells}" fill="{ACCENT}" fill-opacity="0.14" stroke="{ACCENT}" stroke-opacity="0.5"/>'
-    )
-    for style, (is_true, radius) in enumerate(((True, 0.28 * side), (False, 0.16 * side))):
-        for is_claimed, opacity in ((True, 1.0), (False, 0.6 if is_true else 0.2)):
-            points = [at[pair] for pair in at if (pair in true, pair in claimed) == (is_true, is_claimed)]
-            parts.append(
-                f'<g opacity="{opacity}">{markers(SHAPES[style], COLOURS[style], points, radius)}</g>'
-            )
+        parts.append(centred_text(person, x, y + 0.35 * _LETTER_SIZE, _LETTER_SIZE, 2 * radius, bold=True))
     return "".join(parts)
+
+
+def pair_grid(
+    family: Family,
+    true: Collection[Binding],
+    claimed: Collection[Binding],
+    tried: Collection[Binding] = (),
+) -> str:
+    """Chart every pair, with X down and Y across. Claimed pairs are shaded, and those `tried` outlined."""
+    people, side = family.people, 100 / len(family.people)
+    across = charts.Axis("Y", -0.5, len(people) - 0.5, list(enumerate(people)))
+    down = charts.Axis("X", len(people) - 0.5, -0.5, list(enumerate(people)))
+    cells, marks = {"claimed": "", "tried": ""}, ["", ""]
+    for pair in family.facts.pairs():
+        x, y = across.percent(float(people.index(pair[1]))), down.percent(float(people.index(pair[0])))
+        square = f"M{x - 0.44 * side:.1f} {y - 0.44 * side:.1f}h{0.88 * side:.1f}v{0.88 * side:.1f}h{-0.88 * side:.1f}z"
+        cells["claimed"] += square * (pair in claimed)
+        cells["tried"] += square * (pair in tried)
+        style = int(pair not in true)
+        marks[style] += f'<i class="{SHAPES[style]}{" faint" * (pair not in claimed)}" style="--x:{x:.1f};--y:{y:.1f}"></i>'
+    shapes = "".join(f'<path class="{kind}" d="{path}"/>' for kind, path in cells.items())
+    groups = "".join(
+        f'<div style="--c:{colour};--pitch:{size}em">{own}</div>'
+        for colour, size, own in zip(COLOURS, (1.3, 0.7), marks, strict=False)
+    )
+    return charts.chart(across, down, shapes, f'<div class="marks">{groups}</div>', "plot pairs")

@@ -16,7 +16,6 @@ from treetutor.text.markup import (
     note,
     paragraph,
     table,
-    tagged,
 )
 from treetutor.text.messages import all_of, rich, sentences, tr
 from treetutor.text.numbers import MINUS, format_number
@@ -74,6 +73,16 @@ def choice_caption(step: LiteralChoice, is_another_clause: bool) -> RichText:
     )
 
 
+def candidate_caption(step: LiteralChoice, candidate: LiteralCandidate) -> RichText:
+    return rich(
+        "**{literal}** would change the bindings from {before} to {after}. Its gain is **{gain}**.",
+        literal=str(candidate.literal),
+        before=_counts(step.before),
+        after=_counts(candidate.after),
+        gain=format_number(candidate.gain),
+    )
+
+
 def added_caption(step: LiteralChoice) -> RichText:
     n_true, n_false = (len(pairs_in(bindings)) for bindings in step.winner.after)
     return sentences(
@@ -106,8 +115,8 @@ def outcome_caption(name: str, outcome: PairClassification) -> RichText:
     )
 
 
-def candidates_table(step: LiteralChoice) -> RichText:
-    """The best literals. Each row names its place among the candidates, for the player to select by."""
+def candidates_table(step: LiteralChoice, is_clickable: bool = False) -> RichText:
+    """The best literals. A clickable row names its place among them, for the player to select by."""
     rows = []
     for place, one in enumerate(step.candidates[:N_CANDIDATES_SHOWN]):
         bar = RichText(
@@ -120,15 +129,10 @@ def candidates_table(step: LiteralChoice) -> RichText:
             format_number(one.gain),
             bar,
         ]
-        rows.append(
-            TableRow(cells, f'class="{"" if place else "winner"}" data-choice="{place}" tabindex="0"')
-        )
-    return lines(
-        heading(tr("The best {n} of {total} literals (click one)", n=len(rows), total=len(step.candidates))),
-        tagged(
-            "div", table([tr("Literal"), tr("Bindings"), "t", tr("Gain"), ""], rows), 'class="candidates"'
-        ),
-    )
+        choice = f' data-choice="{place}" tabindex="0"' * is_clickable
+        rows.append(TableRow(cells, f'class="{"" if place else "winner"}"{choice}'))
+    title = tr("Best {n} of {total} literals", n=len(rows), total=len(step.candidates))
+    return table([title, tr("Bindings"), "t", tr("Gain"), ""], rows)
 
 
 def gain_working(step: LiteralChoice, candidate: LiteralCandidate) -> RichText:
