@@ -4,7 +4,6 @@ class LessonPlayer extends Player {
   paint(hasMoved) {
     const picture = this.data.pictures.find(({ steps }) => steps[0] <= this.step && this.step < steps[1]);
     if (this.frame) this.root.classList.toggle("no-tree", !picture);
-    this.root.classList.toggle("has-canvas", Object.keys(picture?.boxes ?? {}).length > 0);
     this.root.classList.toggle("one-step", this.data.length === 1);
     super.paint(hasMoved);
   }

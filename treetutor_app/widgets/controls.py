@@ -1,5 +1,6 @@
 """Widgets bound to a link's params, and text that is never read as Markdown."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from typing import Any, Literal, NoReturn, TypeVar
@@ -20,6 +21,8 @@ from treetutor_app.state.link import Bounded, Param
 
 Value = TypeVar("Value")
 
+# A user's text in a message is bold or in quotation marks, and keeps any backticks of its own.
+_CODE_OR_USERS_TEXT = re.compile("`([^`]+)`|<b>.*?</b>|“.*?”|‘.*?’|「.*?」", re.DOTALL)
 _CHART_TOOLS = {"displaylogo": False, "modeBarButtonsToRemove": ["select2d", "lasso2d", "autoScale2d"]}
 
 
@@ -28,7 +31,10 @@ def show_text(
 ) -> None:
     """Show a paragraph. Use this for any text that may hold a user's names or values."""
     role = ' role="alert"' if kind in ("success", "problem") else ""
-    st.html(f'<p class="words {kind}"{role}>{as_rich_text(text).html}</p>')
+    html = as_rich_text(text).html
+    if kind == "problem":
+        html = _CODE_OR_USERS_TEXT.sub(lambda found: f"<code>{found[1]}</code>" if found[1] else found[0], html)
+    st.html(f'<p class="words {kind}"{role}>{html}</p>')
 
 
 def stop_for_settings(error: ValueError) -> NoReturn:

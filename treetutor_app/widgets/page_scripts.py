@@ -1,4 +1,4 @@
-"""What the browser does on every page: keep the tab's uploads over a reload, and let fingers work charts."""
+"""What the browser does on every page: keep uploads over a reload, work charts by touch, show open tabs."""
 
 from pathlib import Path
 
@@ -6,7 +6,8 @@ import streamlit as st
 
 from treetutor_app.state import sources, tab_memory
 
-_TOUCH = (Path(__file__).parents[1] / "static" / "touch.js").read_text(encoding="utf-8")
+_STATIC = Path(__file__).parents[1] / "static"
+_TOUCH = "".join((_STATIC / name).read_text("utf-8") for name in ("open_tab.js", "touch.js"))
 
 
 def page_scripts() -> None:

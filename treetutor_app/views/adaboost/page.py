@@ -40,14 +40,15 @@ def adaboost_player(study: EnsembleStudy[AdaBoost]) -> None:
 
     def views(n_rounds: int, number: int) -> Views:
         errors = partial(cached_view, digest("errors", study.key, n_rounds), lambda: _errors(study, n_rounds))
-        every = {
+        own = {
             "errors": Tab(tr("Error by round"), errors),
             "rows": Tab(tr("Rows"), lambda: _rows(study, AdaBoostWorking(story.run, number))),
         }
-        if study.schema.classes:
-            every["alpha"] = Tab(tr("Exponential loss"), lambda: _loss(AdaBoostWorking(story.run, number)))
-            every["margins"] = Tab(tr("Margins"), lambda: _margins(study, n_rounds))
-        return every
+        theory = {
+            "alpha": Tab(tr("Exponential loss"), lambda: _loss(AdaBoostWorking(story.run, number))),
+            "margins": Tab(tr("Margins"), lambda: _margins(study, n_rounds)),
+        }
+        return Views(own, theory if study.schema.classes else {})
 
     ensemble_player(study, story, views)
 

@@ -55,7 +55,7 @@ def regions_view(study: EnsembleStudy, n_rounds: int) -> None:
     n_rounds = max(n_rounds, study.ensemble.fewest_rounds)
     show_text(tr("What the ensemble predicts after {size}", size=study.page.count(n_rounds)), "title")
     plot = regions_chart(regions.after(n_rounds), table, rows, np.ones(len(rows), bool))
-    # The colours of the player and of the thumbnails.
+    # The colours of the player.
     chart(plot.update_layout(coloraxis_colorscale=list(RAMP)), "ensemble_regions")
     remarks = [tr("The points are the training rows.")]
     if np.isnan(table.values[list(regions.axes)][:, rows]).any():

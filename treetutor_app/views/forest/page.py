@@ -40,17 +40,19 @@ def forest_player(study: EnsembleStudy[Forest]) -> None:
     story = forest_story(study)
 
     def views(n_trees: int, _number: int) -> Views:
-        every = {
+        own = {
             "error": Tab(tr("Error by tree"), lambda: _errors_view(study, story.errors, n_trees)),
             "vote": Tab(tr("One row's vote"), lambda: vote_view(study, n_trees)),
+            "importance": Tab(tr("Importance"), lambda: experiments.importance_view(study)),
+        }
+        theory = {
             "bootstrap": Tab(tr("Bootstrap"), lambda: _bootstrap_view(study)),
             "why": Tab(tr("Why it works"), lambda: experiments.diversity_view(study)),
             "methods": Tab(tr("Algorithms compared"), lambda: experiments.methods_view(study)),
-            "importance": Tab(tr("Importance"), lambda: experiments.importance_view(study)),
         }
         if not study.ensemble.settings.bootstrap:
-            del every["bootstrap"]
-        return every
+            del theory["bootstrap"]
+        return Views(own, theory)
 
     ensemble_player(study, story, views)
 

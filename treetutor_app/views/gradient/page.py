@@ -53,11 +53,12 @@ def gradient_player(study: EnsembleStudy[GradientBoosting]) -> None:
         losses = partial(cached_view, digest("losses", study.key, n_rounds), lambda: _losses(run, n_rounds))
         growth = Tab(tr("Leaf-wise and bins"), lambda: growth_view(study, number))
         slope = Tab(tr("Slope of the loss"), lambda: slope_view(GradientWorking(run, number)))
-        return {
+        own = {
             "loss": Tab(tr("Loss by round"), losses),
             "rows": Tab(tr("Rows"), lambda: _rows(study, working(run, number))),
-            "learning": Tab(tr("Learning rates"), lambda: _rates(study, run, n_rounds)),
-        } | ({"growth": growth} if is_newton else {"slope": slope})
+        }
+        theory = {"growth": growth} if is_newton else {"slope": slope}
+        return Views(own, theory | {"learning": Tab(tr("Learning rates"), lambda: _rates(study, run, n_rounds))})
 
     def tree_story(key: str, number: int) -> NewtonTreeStory:
         return NewtonTreeStory(key, run, chosen_regions(study), number)

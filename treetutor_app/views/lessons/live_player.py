@@ -21,7 +21,6 @@ from treetutor_app.views.lessons.scenes.stories import chunk_for, story_about
 from treetutor_app.views.lessons.scenes.storyboard import Scene
 from treetutor_app.widgets.controls import show_progress
 from treetutor_app.widgets.player.playing import step_within
-from treetutor_app.widgets.player.screen import fitted_to_screen
 
 _STATIC = Path(__file__).parents[2] / "static"
 _STYLE, _SCRIPT = ((_STATIC / f"lesson_player.{kind}").read_text("utf-8") for kind in ("css", "js"))
@@ -49,7 +48,7 @@ def send_stories(entry: SyllabusEntry, scenes: Sequence[Scene]) -> None:
     for number, subject in enumerate(dict.fromkeys(scene.subject for scene in scenes)):
         try:
             with show_progress(tr("Drawing the pictures")) as progress:
-                story = fitted_to_screen(story_about(subject, progress))
+                story = story_about(subject, progress)
         except ValueError as error:
             problem = tr("This picture in {file} cannot be drawn.", file=quoted(entry.path.name))
             story = SlideStory("", [Slide(problem, content=sentences(str(error)))])

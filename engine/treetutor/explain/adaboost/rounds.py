@@ -25,7 +25,7 @@ from treetutor.explain.scores import format_error, leaf_count, row_count
 from treetutor.properties import cached_property
 from treetutor.pruning.roles import Role
 from treetutor.text.markup import RichText, strong
-from treetutor.text.messages import rich, sentences, tr
+from treetutor.text.messages import Message, rich, sentences, tr
 from treetutor.text.numbers import format_percent
 
 _LOSSES = {
