@@ -22,7 +22,7 @@ from treetutor_app.state.link import Bounded, Param
 Value = TypeVar("Value")
 
 # A user's text in a message is bold or in quotation marks, and keeps any backticks of its own.
-_CODE_OR_USERS_TEXT = re.compile("`([^`]+)`|<b>.*?</b>|“.*?”|‘.*?’|「.*?」", re.DOTALL)
+_CODE_OR_USERS_TEXT = re.compile("`([^`]+)`|<b>.*?</b>|“.*?”|「.*?」", re.DOTALL)
 _CHART_TOOLS = {"displaylogo": False, "modeBarButtonsToRemove": ["select2d", "lasso2d", "autoScale2d"]}
 
 

@@ -58,11 +58,11 @@ def brief_condition(condition: Condition) -> str:
     return one_of_values(condition.attribute.name, brief_answer(condition))
 
 
-def node_location(tree: Tree, node: int) -> str:
-    """Say where a node is: "at the root", or "under Outlook = Sunny"."""
+def node_title(tree: Tree, node: int) -> str:
+    """Name a node by its place: "Root", or "Node under Outlook = Sunny"."""
     if not node:
-        return tr("at the root")
-    return tr("under {condition}", condition=brief_condition(tree.condition_into(node)))
+        return tr("Root")
+    return tr("Node under {condition}", condition=brief_condition(tree.condition_into(node)))
 
 
 def class_breakdown(tree: Tree, totals: Totals) -> RichText:

@@ -8,7 +8,7 @@ import pandas as pd
 
 from treetutor.data.encoded import EncodedTable
 from treetutor.drawing.svg import top_svg
-from treetutor.explain.growing.captions import node_location, node_size_text
+from treetutor.explain.growing.captions import node_title, node_size_text
 from treetutor.explain.growing.full_working import full_working
 from treetutor.explain.growing.phases import GrowthSteps
 from treetutor.explain.growing.terms import GAIN_TITLES
@@ -58,7 +58,7 @@ def solution_html(learned: Learned, frame: pd.DataFrame | None = None) -> str:
         grown=_picture(grown),
         pruned=None if learned.tree is grown else _picture(learned.tree),
         nodes=[
-            (node_location(grown, one.node), with_details_open(full_working(one, _MAX_CANDIDATES_WORKED)))
+            (node_title(grown, one.node), with_details_open(full_working(one, _MAX_CANDIDATES_WORKED)))
             for one in workings
         ],
         n_left_out=grown.n_nodes - len(order),
