@@ -16,8 +16,8 @@ def test_a_sample_is_drawn_and_its_tree_opens_with_a_way_back(visit):
     visitor.click("Last")
     visitor.settle()
 
-    visitor.click("Trees", "tab")
-    visitor.page.locator(".st-key-thumbnails").get_by_role("button").nth(2).click()
+    visitor.page.locator(".js-plotly-plot").scroll_into_view_if_needed()
+    visitor.click("Watch this tree grow")
     # The old player stays on the page until the run that draws the new one has ended.
     expect(visitor.caption).to_contain_text(["start at the root"])
     visitor.settle()
@@ -32,9 +32,20 @@ def test_a_sample_is_drawn_and_its_tree_opens_with_a_way_back(visit):
     assert "forest_tree=" not in visitor.page.url
 
 
+def test_a_row_picked_in_the_plot_lights_its_path(visit):
+    visitor = visit("/adaboost?ada_step=2")
+    for row, nodes in ((0, ["0", "1"]), (9, ["0", "2"])):
+        visitor.page.locator(f'.marks [data-row="{row}"]').click()
+        lit = visitor.page.locator("[data-node].on-path")
+        assert sorted(lit.evaluate_all("nodes => nodes.map((node) => node.dataset.node)")) == nodes
+
+
 def test_a_work_file_reopens_the_forest_which_then_predicts(visit):
-    first = visit("/forest?data=playtennis&forest_n_estimators=3&forest_step=3&forest_tab=export")
+    first = visit("/forest?data=playtennis&forest_n_estimators=3&forest_step=3")
+    first.page.locator(".share summary").click()
+    first.page.get_by_role("button", name="Export").click()
     assert b"treetutor-model" in first.download("Saved model")
+    first.press("Escape")
     first.page.locator(".share summary").click()
     first.click("Save my work as a file")
     work = first.download("Work file")

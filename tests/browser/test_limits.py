@@ -25,7 +25,7 @@ def test_a_truth_table_is_edited_and_foil_is_stepped_through(visit):
     assert controls["y"] + controls["height"] <= PROJECTOR["height"]
     visitor.click("Next")
     expect(visitor.caption).to_contain_text("parent(X,Z) has the highest gain, 7.776")
-    visitor.panel.get_by_text("X ≠ Y", exact=True).click()
+    page.locator(".beneath").get_by_text("X ≠ Y", exact=True).click()
     expect(visitor.panel.get_by_text("Gain of X ≠ Y")).to_be_visible()
     expect(visitor.panel.get_by_text("Gain of parent(X,Z)")).to_be_hidden()
     visitor.click("Last")

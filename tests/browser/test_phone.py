@@ -1,9 +1,35 @@
 from pathlib import Path
 
+import pytest
 from playwright.sync_api import expect
 
 HOMEWORK = "날씨,온도,운동\n맑음,1,예\n맑음,2,예\n비,3,아니오\n비,4,아니오\n비,9,예\n".encode("cp949")
 SMALLEST_TEXT = Path(__file__).with_name("smallest_text.js").read_text()
+
+
+@pytest.mark.parametrize(
+    "address",
+    [
+        "/limits?limits_tab=relations",
+        "/predict?data=iris&algorithm=c50&rules=yes&row=150",
+        "/predict?data=iris&model=adaboost&ada_n_estimators=2",
+    ],
+)
+def test_every_step_is_readable_on_a_phone_and_changes_the_picture(visit, address):
+    visitor = visit(address, viewport={"width": 390, "height": 844}, has_touch=True)
+    page, pictures = visitor.page, []
+    for _ in range(4):
+        assert page.locator(".player").evaluate(SMALLEST_TEXT)[0] > 11.99
+        pane = page.locator(".panes > :is(.data, .middle):visible")
+        assert pane.evaluate("pane => pane.scrollWidth <= pane.clientWidth")
+        pictures.append(pane.inner_html())
+        visitor.click("Next")
+    assert len(set(pictures)) == len(pictures)
+
+
+def test_a_linked_tab_is_in_sight_on_a_phone(visit):
+    visitor = visit("/limits?limits_tab=formula", viewport={"width": 390, "height": 844})
+    expect(visitor.page.get_by_role("tab", name="Logical formula")).to_be_in_viewport(ratio=1)
 
 
 def test_an_upload_outlives_a_reload_and_is_read_and_touched_on_a_phone(visit):

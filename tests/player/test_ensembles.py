@@ -9,6 +9,7 @@ import pytest
 from ensemble_stories import adaboost_story, forest_story, gradient_story
 from pruning.tables import builtin
 from treetutor.data.encoded import encode
+from treetutor.explain.predicting.path import RowPath
 from treetutor.player.ensembles.members import MemberStory
 from treetutor.player.story import Position
 
@@ -45,6 +46,25 @@ def test_every_step_of_an_awkward_table_is_worded_and_has_a_picture_of_its_own(m
             ElementTree.fromstring(f"<div>{markup.replace('<wbr>', '')}</div>")
             assert not re.search(r"(?<![a-zA-Z])(nan|inf)(?![a-z])|np\.", re.sub('base64,[^"]+', "", markup))
     assert all(one != other for one, other in pairwise((frame.data, picture.svg) for frame, picture in steps))
+
+
+@pytest.mark.parametrize("make", [adaboost_story, gradient_story, forest_story])
+def test_each_row_of_a_plot_is_sent_with_its_leaf_in_the_tree_on_the_stage(make):
+    table = builtin("iris")
+    story = make(table, n_estimators=2, max_depth=2)
+    step = story.steps_of(story.n_opening + 1)[1]
+    view, tree = shown_at(story, step)[0].data, story.model.trees[1]
+    sent = view.source.to_json([view])
+    assert set(sent["numbers"]) == set(map(int, re.findall(r'data-row="(\d+)"', view.html))) != set()
+    assert sent["ends"] == [RowPath(tree, table.values[:, row]).ends for row in sent["numbers"]]
+
+
+def test_a_card_of_a_boosted_tree_calls_a_weight_a_weight():
+    table = builtin("rent").with_weights([0.5, 2, 3, 1, 1])
+    story = gradient_story(table, n_estimators=1)
+    for picture in (shown_at(story, 3)[1], shown_at(MemberStory("", story.model, 0), 0)[1]):
+        assert "weight 7.5" in picture.svg
+        assert "7.5 rows" not in picture.svg
 
 
 def test_a_markers_area_is_in_proportion_to_its_weight():
