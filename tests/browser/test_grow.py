@@ -25,7 +25,7 @@ def test_playtennis_is_stepped_by_keys_and_buttons_and_fits_the_screen(visit):
 
     visitor.press("ArrowRight", 5)
     visitor.settle()
-    expect(page.get_by_text("Rows (under Outlook = Sunny)")).to_be_visible()
+    expect(page.get_by_text("Rows · Node under Outlook = Sunny")).to_be_visible()
     assert page.evaluate("history.length") == history
     controls = page.locator(".controls").bounding_box()
     assert controls["y"] + controls["height"] <= 768

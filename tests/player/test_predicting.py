@@ -41,7 +41,11 @@ def test_a_blank_row_has_a_step_for_each_tree_and_ends_in_the_ensembles_predicti
 
 
 def strong_rows(view):
-    return {int(row) for kind, row in re.findall(r'class="([^"]+)" data-row="(\d+)"', view.html) if "faint" not in kind}
+    return {
+        int(row)
+        for kind, row in re.findall(r'class="([^"]+)" data-row="(\d+)"', view.html)
+        if "faint" not in kind
+    }
 
 
 @pytest.mark.parametrize("kind", [ForestSettings, AdaBoostSettings, GradientSettings, NewtonSettings])
@@ -62,7 +66,7 @@ def test_each_matching_rule_has_a_step_with_the_rows_that_it_covers():
     rule_set = learn(table, Settings("c50", rules=True)).predictor
     story = RulePredictionStory("", table, rule_set, table.values[:, 149], None, None)
     frames = story.chunk(Position(0)).frames
-    # Flower 150 has petals of 5.1 by 1.8. R's C50 has a rule for a width over 1.7 and one for a length over 4.9.
+    # Flower 150 has petals of 5.1 by 1.8. R's C50 has rules for width > 1.7 and for length > 4.9.
     length, width = table.values[2:]
     assert len(story) == 4
     assert [strong_rows(frames[step].data) for step in (1, 2)] == [

@@ -33,7 +33,9 @@ def show_text(
     role = ' role="alert"' if kind in ("success", "problem") else ""
     html = as_rich_text(text).html
     if kind == "problem":
-        html = _CODE_OR_USERS_TEXT.sub(lambda found: f"<code>{found[1]}</code>" if found[1] else found[0], html)
+        html = _CODE_OR_USERS_TEXT.sub(
+            lambda found: f"<code>{found[1]}</code>" if found[1] else found[0], html
+        )
     st.html(f'<p class="words {kind}"{role}>{html}</p>')
 
 

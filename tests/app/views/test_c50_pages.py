@@ -1,10 +1,11 @@
 """C5.0 on the pages."""
 
+import json
 import re
 
 import pytest
 
-from app_running import run_page, words_on
+from app_running import components_on, run_page, step_shown, words_on
 from pruning.tables import builtin
 
 
@@ -18,7 +19,8 @@ def test_the_rule_set_is_a_table_and_predict_shows_the_rules_that_fire():
     cells = listed_cells(run_page("grow", **link))
     figures = re.findall(r"covers (\d+) .*? Lift: ([\d.]+)\.", " ".join(cells))
     assert figures == [("50", "2.942"), ("48", "2.880"), ("46", "2.875"), ("46", "2.813")]  # as R's C50
-    assert any(text.startswith("1 rule matches") for text in words_on(run_page("predict", **link)))
+    (player,) = components_on(run_page("predict", **link, predict_step="last"))
+    assert step_shown(json.loads(player.proto.json))[0].startswith("1 rule matches")
 
 
 def test_boosted_trees_vote_on_predict():

@@ -24,7 +24,6 @@ from treetutor.growing.settings import Settings
 from treetutor.tree.conditions import Condition
 from treetutor_app.widgets.charts import style
 from treetutor_app.widgets.charts.errors import confusion_matrix
-from treetutor_app.widgets.charts.gains import gain_bars
 
 ENGLISH = "The answer that was given to the question about the service in the last twelve months " * 2
 KOREAN = "지난 한 해 동안 이용하신 서비스에 대한 전반적인 만족도를 골라 주십시오 " * 2
@@ -68,7 +67,6 @@ def test_the_tree_and_its_working(table):
     root = root_of(table)
     assert {"price", "low", "top", "stay", "quit"} <= last_words(tree_svg(root.tree))
     assert {"price", "speed"} <= last_words(candidates_table(root).html)
-    assert {"price", "speed"} <= last_words(gain_bars(root, root.candidates))
     assert table.schema.names[0] in candidates_table(root).text
 
 

@@ -14,10 +14,10 @@ from treetutor.player.story import Story
 from treetutor.text.messages import tr
 from treetutor_app.server.caches import cached_view, digest, shared
 from treetutor_app.state import link
-from treetutor_app.state.ensembles import EnsembleStudy
-from treetutor_app.views.ensembles.assessment import accuracy_view, boosted_importance_view
 from treetutor_app.state.ensemble_settings import EnsemblePage
+from treetutor_app.state.ensembles import EnsembleStudy
 from treetutor_app.state.link import Bounded, Param, one_of
+from treetutor_app.views.ensembles.assessment import accuracy_view, boosted_importance_view
 from treetutor_app.views.ensembles.tabs import chosen_regions, export_view, regions_view
 from treetutor_app.widgets.controls import select, value_args
 from treetutor_app.widgets.player.playing import LAST, Tab, play, step_param, tabs

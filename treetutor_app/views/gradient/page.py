@@ -58,7 +58,9 @@ def gradient_player(study: EnsembleStudy[GradientBoosting]) -> None:
             "rows": Tab(tr("Rows"), lambda: _rows(study, working(run, number))),
         }
         theory = {"growth": growth} if is_newton else {"slope": slope}
-        return Views(own, theory | {"learning": Tab(tr("Learning rates"), lambda: _rates(study, run, n_rounds))})
+        return Views(
+            own, theory | {"learning": Tab(tr("Learning rates"), lambda: _rates(study, run, n_rounds))}
+        )
 
     def tree_story(key: str, number: int) -> NewtonTreeStory:
         return NewtonTreeStory(key, run, chosen_regions(study), number)

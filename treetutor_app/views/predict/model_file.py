@@ -45,7 +45,7 @@ def uploaded_predictor(data: LoadedTable) -> Predictor | None:
     if (file := tab_storage().get(_FILE)) is None:
         return None
     with st.sidebar:
-        show_text(rich("The model is from the file {file}.", file=named(file.name)), "aside")
+        origin = st.empty()
         st.button(tr("Remove this model"), on_click=tab_storage().pop, args=(_FILE, None))
     key = digest("model file", file.digest, file.name, data.key)
     try:
@@ -53,6 +53,8 @@ def uploaded_predictor(data: LoadedTable) -> Predictor | None:
     except (TableError, ValueError) as error:
         show_text(sentences(rich("{file} cannot be used.", file=named(file.name)), str(error)), "problem")
         st.stop()
+    with origin:
+        show_text(rich("The model is from the file {file}.", file=named(file.name)), "aside")
     with st.sidebar:
         views = {"splits": tr("The splits of a tree"), "row": tr("The prediction for a row")}
         st.radio(tr("Show"), views, format_func=views.__getitem__, key=_VIEW)

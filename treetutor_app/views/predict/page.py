@@ -29,6 +29,7 @@ from treetutor_app.views.predict.second_file import second_file_view, show_predi
 from treetutor_app.widgets.controls import show_text
 from treetutor_app.widgets.grids import first_row_shown, rows_shown
 from treetutor_app.widgets.player.playing import Tab, play, step_param, tabs
+from treetutor_app.widgets.saving import work_file_button
 from treetutor_app.widgets.tabs.c50_views import TREE, rule_set_view
 
 STEP = step_param("predict_step")
@@ -60,7 +61,8 @@ def prediction_player(predictor: Predictor) -> None:
         views = {
             "votes": Tab(tr("Votes"), lambda: tree_votes_view(model, row.encoded(predictor.data)[0]))
         } | views
-    tabs("predict_tab", views, merged={"save": "second"})
+    save = Tab(tr("Save"), lambda: work_file_button(predictor.data.source))
+    tabs("predict_tab", views, on_request={"save": save})
     link.publish()
 
 

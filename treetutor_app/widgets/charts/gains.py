@@ -1,42 +1,14 @@
-"""A node's candidates as bars, and a numeric attribute's gain at every threshold."""
-
-from collections.abc import Sequence
-from html import escape
+"""A numeric attribute's gain at every threshold."""
 
 import numpy as np
 import plotly.graph_objects as go
 
-from treetutor.drawing.palette import ACCENT, NEUTRAL, NUMBER_COLOUR, class_styles
-from treetutor.explain.growing.terms import GAIN_TITLES, score_title
-from treetutor.explain.short_names import short_column
+from treetutor.drawing.palette import ACCENT, NUMBER_COLOUR, class_styles
+from treetutor.explain.growing.terms import GAIN_TITLES
 from treetutor.explain.working import Candidate, Working
 from treetutor.text.messages import Message, tr
 from treetutor.text.numbers import format_number
 from treetutor_app.widgets.charts import style
-
-MOST_BARS = 15
-_LONGEST_NAME = 28
-
-
-def gain_bars(working: Working, scored: Sequence[Candidate]) -> str:
-    """Draw the bars in HTML, so that the first page needs no plotly, which takes a second to load."""
-    shown = scored[:MOST_BARS]
-    scores = [0, *(candidate.score for candidate in shown)]
-    low, span = min(scores), max(scores) - min(scores) or 1
-
-    def row(candidate: Candidate) -> str:
-        start, width = (min(candidate.score, 0) - low) / span, abs(candidate.score) / span
-        colour, name = ACCENT if candidate is working.winner else NEUTRAL, escape(candidate.attribute.name)
-        short = escape(short_column(working.schema, candidate.attribute.name, _LONGEST_NAME))
-        return (
-            f'<dt title="{name}">{short}</dt><dd style="--zero: {-low / span:.2%}">'
-            f'<i style="margin-left: {start:.2%}; width: {width:.2%}; background: {colour}"></i>'
-            f"{format_number(candidate.score)}</dd>"
-        )
-
-    criterion = escape(str(score_title(working)))
-    rows = "".join(map(row, shown))
-    return f'<figure class="bars"><dl>{rows}</dl><figcaption>{criterion}</figcaption></figure>'
 
 
 def threshold_curve(working: Working, candidate: Candidate) -> go.Figure:

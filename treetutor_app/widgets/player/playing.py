@@ -12,7 +12,6 @@ from treetutor_app.state.link import Bounded, Param, one_of
 from treetutor_app.widgets.controls import value_args
 from treetutor_app.widgets.player.component import mount_player
 from treetutor_app.widgets.player.presenting import offer_views
-from treetutor_app.widgets.player.screen import fitted_to_screen
 
 # Whoever is looking at the finished tree goes on seeing the finished tree when a setting changes it.
 LAST = 10**9
@@ -59,7 +58,7 @@ def play(
         move(span.last)
     position = mount_player(
         step.name,
-        fitted_to_screen(story),
+        story,
         linked(),
         span,
         move,

@@ -1,38 +1,20 @@
-"""Views of the node that the player is at: its gains, its rows and its thresholds."""
+"""Views of the node that the player is at: its rows and its thresholds."""
 
 import numpy as np
-import streamlit as st
 
-from treetutor.explain.growing.captions import node_location
-from treetutor.explain.growing.reasons import why_leaf
+from treetutor.explain.growing.captions import node_title
 from treetutor.explain.working import Candidate, Working
 from treetutor.splitting.choices import Cuts
 from treetutor.text.messages import Message, named, sentences, tr
 from treetutor_app.state.study import LoadedTable
-from treetutor_app.widgets.charts.gains import MOST_BARS, gain_bars, threshold_curve
+from treetutor_app.widgets.charts.gains import threshold_curve
 from treetutor_app.widgets.charts.style import MOST_POINTS
 from treetutor_app.widgets.controls import chart, show_text
 from treetutor_app.widgets.grids import rows_shown, show_rows
 
 
-def gain_and_rows(data: LoadedTable, working: Working, choice: int | None) -> None:
-    """Show each attribute's gain beside the node's rows. It opens with the page, so it needs no plotly."""
-    scored = _scored(working)
-    left, right = st.columns([2, 3], gap="medium")
-    with left:
-        show_text(_titled(tr("Candidate splits"), working), "title")
-        if scored:
-            st.html(gain_bars(working, scored))
-        else:
-            show_text(why_leaf(working))
-        if len(scored) > MOST_BARS:
-            show_text(tr("The chart shows the best {shown} of {n}.", shown=MOST_BARS, n=len(scored)), "aside")
-    with right:
-        rows_view(data, working, choice)
-
-
 def _titled(title: str, working: Working) -> str:
-    return tr("{title} ({place})", title=title, place=node_location(working.tree, working.node))
+    return f"{title} · {node_title(working.tree, working.node)}"
 
 
 def rows_view(data: LoadedTable, working: Working, choice: int | None) -> None:

@@ -57,4 +57,6 @@ def votes_table(votes: Sequence[Vote]) -> RichText:
         )
         for name, own in by_class.items()
     ]
-    return lines(heading(tr("Votes")), table([tr("Class"), tr("Rules"), tr("Total")], rows)) if rows else NOTHING
+    return (
+        lines(heading(tr("Votes")), table([tr("Class"), tr("Rules"), tr("Total")], rows)) if rows else NOTHING
+    )

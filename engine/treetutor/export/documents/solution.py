@@ -8,7 +8,7 @@ import pandas as pd
 
 from treetutor.data.encoded import EncodedTable
 from treetutor.drawing.svg import top_svg
-from treetutor.explain.growing.captions import node_title, node_size_text
+from treetutor.explain.growing.captions import node_size_text, node_title
 from treetutor.explain.growing.full_working import full_working
 from treetutor.explain.growing.phases import GrowthSteps
 from treetutor.explain.growing.terms import GAIN_TITLES

@@ -29,7 +29,9 @@ class _LabelledTree(Tree):
 
 
 def labelled(tree: Tree, labels: Mapping[int, str]) -> Tree:
-    return _LabelledTree(tree.schema, tree.arrays, tree.criterion, is_weighted=tree.is_weighted, labels=labels)
+    return _LabelledTree(
+        tree.schema, tree.arrays, tree.criterion, is_weighted=tree.is_weighted, labels=labels
+    )
 
 
 def without_rounding_error(ensemble: Ensemble, number: int) -> Tree:

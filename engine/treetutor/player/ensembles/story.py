@@ -9,12 +9,12 @@ from typing import ClassVar, NamedTuple
 from treetutor.drawing.plane import centred_text, rows_to_draw
 from treetutor.explain.ensembles.members import member_title
 from treetutor.explain.ensembles.regions import EnsembleRegions
+from treetutor.player.ensembles.canvas import canvas_picture
 from treetutor.player.ensembles.chapters import ChapterStory
 from treetutor.player.ensembles.curves import RoundsChart
 from treetutor.player.ensembles.members import labelled, without_rounding_error
-from treetutor.player.ensembles.plots import RowPlot
-from treetutor.player.ensembles.canvas import canvas_picture
 from treetutor.player.ensembles.paths import RowPaths
+from treetutor.player.ensembles.plots import RowPlot
 from treetutor.player.panes.goal import ENSEMBLE_LEARNS, goal
 from treetutor.player.panes.pseudocode import pseudocode
 from treetutor.player.pictures import draw_picture

@@ -6,15 +6,15 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from treetutor.c50.rules.rule_set import RuleSet
-from treetutor.player.ensembles.chapters import ChapterStory
-from treetutor.player.predicting.rule_story import RulePredictionStory
 from treetutor.data.encoded import table_of
 from treetutor.data.schema import Floats
 from treetutor.ensembles.ensemble import Ensemble
 from treetutor.explain.ensembles.wording import wording_of
 from treetutor.explain.predicting.path import RowPath
 from treetutor.explain.predicting.row import SourceRow
+from treetutor.player.ensembles.chapters import ChapterStory
 from treetutor.player.predicting.ensemble_story import EnsemblePredictionStory
+from treetutor.player.predicting.rule_story import RulePredictionStory
 from treetutor.player.predicting.tree_story import PredictionStory
 from treetutor.player.story import Chunk, DataView, Position, Story
 from treetutor.tree.tree import Tree

@@ -85,7 +85,9 @@ class NewtonTreeStory(ChapterStory):
             caption = rounds.decision_caption(working, *working.decisions[number - n_nodes])
             panel = rounds.pruning_section(working, self._focus[n_nodes : number + 1])
             frame = self._frame(node, tr("Pruning"), {"prune": step}, caption, panel)
-            return [replace(frame, data=self._paths.view(self._plots.node(node, self._across, node.splits[0])))], []
+            return [
+                replace(frame, data=self._paths.view(self._plots.node(node, self._across, node.splits[0])))
+            ], []
         frame = self._frame(
             node, tr("Finished"), {}, rounds.leaves_caption(working), rounds.leaves_section(working)
         )

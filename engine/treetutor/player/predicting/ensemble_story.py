@@ -59,7 +59,7 @@ class EnsemblePredictionStory(ChapterStory):
             _section(row_section(working.path(0), origin, self._ensemble.trees)),
             tr("Start"),
             data=self._views.opening() if self._views else DataView(),
-            beneath=self._chart.html(0),
+            beneath=self._totals(0),
         )
         return [frame], [top_of(self._to_draw(0), member_title(self._ensemble, 0), self.steps_of(0))]
 
@@ -83,7 +83,7 @@ class EnsemblePredictionStory(ChapterStory):
             end,
             path.tree.path(end)[::-1],
             data=self._same_leaf(path.tree, end),
-            beneath=self._chart.html(number + 1),
+            beneath=self._totals(number + 1),
         )
         return [frame], [self._picture(number, path)]
 
@@ -98,6 +98,9 @@ class EnsemblePredictionStory(ChapterStory):
             beneath=whole_stage(self._chart.html(n_trees), "totals"),
         )
         return [frame], [empty_picture(self.steps_of(n_trees + 1))]
+
+    def _totals(self, n_trees: int) -> str:
+        return f'<div class="so-far">{self._chart.html(n_trees)}</div>'
 
     def _same_leaf(self, tree: Tree, end: int) -> DataView:
         if not self._views:
@@ -143,7 +146,9 @@ def running_totals(working: PredictionWorking) -> RoundsChart:
     if schema.classes:
         colours = {style.code: style.colour for style in class_styles(schema)}
         curves = [
-            RoundSeries(short_class(schema, code, ROOM_IN_A_CELL), working.totals[:, at], colours[code], first=0)
+            RoundSeries(
+                short_class(schema, code, ROOM_IN_A_CELL), working.totals[:, at], colours[code], first=0
+            )
             for at, code in ((at, working.columns[at]) for at in working.shown)
         ]
     elif working.ensemble.fits_residuals:

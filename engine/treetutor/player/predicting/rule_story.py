@@ -18,7 +18,7 @@ from treetutor.player.panes.glyphs import marker_run
 from treetutor.player.panes.goal import RULES_LEARN, goal
 from treetutor.player.predicting.voter_views import VoterViews
 from treetutor.player.story import DataView, Frame
-from treetutor.text.markup import escape, heading, lines, note
+from treetutor.text.markup import escape, lines, note
 from treetutor.text.messages import tr
 from treetutor.text.numbers import format_number
 
@@ -89,7 +89,8 @@ class RulePredictionStory(ChapterStory):
             for number in order[:_MAX_RULES_LISTED]
         ]
         more = note(tr("and {n} more", n=n_rules - len(cards))).html * (n_rules > len(cards))
-        return heading(tr("Rules")).html + "".join(cards) + more
+        title = f"<h3>{escape(tr('Rules'))} <small>{escape(tr('Confidence'))}</small></h3>"
+        return title + "".join(cards) + more
 
     def _card(self, number: int, is_checked: bool, is_present: bool) -> str:
         """Draw a rule with a line for each attribute, which says whether the row meets its conditions."""

@@ -40,7 +40,7 @@ def played(monkeypatch):
     """The stories that pages put in the player."""
     stories, play = [], ensemble_player.play
     monkeypatch.setattr(
-        ensemble_player, "play", lambda story, *more: stories.append(story) or play(story, *more)
+        ensemble_player, "play", lambda story, *more, **_: stories.append(story) or play(story, *more)
     )
     return stories
 

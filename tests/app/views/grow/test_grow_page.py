@@ -128,6 +128,6 @@ def test_the_sidebar_has_three_folds_whose_titles_say_what_is_set(link, titles):
 def test_released_links_to_merged_or_absent_tabs_still_show_their_charts():
     app = run_page(data="temperature", step=4, tab="thresholds")
     assert open_tabs(app) == {"regions"}
-    assert "Every threshold of “Temperature” (at the root)" in words_on(app)
+    assert "Every threshold of “Temperature” · Root" in words_on(app)
     assert len(run_page().tabs) == 5
     assert open_tabs(run_page(tab="regions")) == {"regions"}

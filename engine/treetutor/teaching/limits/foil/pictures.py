@@ -44,17 +44,18 @@ def pair_grid(
     tried: Collection[Binding] = (),
 ) -> str:
     """Chart every pair, with X down and Y across. Claimed pairs are shaded, and those `tried` outlined."""
-    people, side = family.people, 100 / len(family.people)
+    people, side = family.people, 88 / len(family.people)
     across = charts.Axis("Y", -0.5, len(people) - 0.5, list(enumerate(people)))
     down = charts.Axis("X", len(people) - 0.5, -0.5, list(enumerate(people)))
     cells, marks = {"claimed": "", "tried": ""}, ["", ""]
     for pair in family.facts.pairs():
         x, y = across.percent(float(people.index(pair[1]))), down.percent(float(people.index(pair[0])))
-        square = f"M{x - 0.44 * side:.1f} {y - 0.44 * side:.1f}h{0.88 * side:.1f}v{0.88 * side:.1f}h{-0.88 * side:.1f}z"
+        square = f"M{x - side / 2:.1f} {y - side / 2:.1f}h{side:.1f}v{side:.1f}h{-side:.1f}z"
         cells["claimed"] += square * (pair in claimed)
         cells["tried"] += square * (pair in tried)
         style = int(pair not in true)
-        marks[style] += f'<i class="{SHAPES[style]}{" faint" * (pair not in claimed)}" style="--x:{x:.1f};--y:{y:.1f}"></i>'
+        kind = SHAPES[style] + " faint" * (pair not in claimed)
+        marks[style] += f'<i class="{kind}" style="--x:{x:.1f};--y:{y:.1f}"></i>'
     shapes = "".join(f'<path class="{kind}" d="{path}"/>' for kind, path in cells.items())
     groups = "".join(
         f'<div style="--c:{colour};--pitch:{size}em">{own}</div>'

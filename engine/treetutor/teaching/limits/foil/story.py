@@ -35,7 +35,9 @@ class FoilStory(ChapterStory):
 
     def _make(self, number: int) -> MadeChapter:
         family = KNOWN if number <= len(self._choices) else UNSEEN
-        frames = self._new_family() if family is UNSEEN else self._literal(number) if number else self._facts()
+        frames = (
+            self._new_family() if family is UNSEEN else self._literal(number) if number else self._facts()
+        )
         picture = canvas_picture(family_tree_svg(family), self.steps_of(number), WIDTH, HEIGHT)
         return frames, [replace(picture, remark=tr("○ female, □ male"))]
 
@@ -117,7 +119,10 @@ class FoilStory(ChapterStory):
         tried: Collection[Binding] = (),
     ) -> DataView:
         grid = pair_grid(family, family.pairs_of(self._relation), claimed, tried)
-        keys = shaded or tr("Shaded: predicted true"), tr("Outlined: still covered with this literal") * bool(tried)
+        keys = (
+            shaded or tr("Shaded: predicted true"),
+            tr("Outlined: still covered with this literal") * bool(tried),
+        )
         return DataView(heading(title).html + grid + "".join(note(key).html for key in keys if key))
 
 
