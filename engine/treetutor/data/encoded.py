@@ -15,7 +15,9 @@ from treetutor.data.schema import Attribute, AttributeKind, Flags, Floats, Integ
 from treetutor.data.spellings import label_finder, label_text
 from treetutor.data.translation import UNTRANSLATED, Translation
 from treetutor.properties import cached_property
+from treetutor.text.messages import Message
 
+NO_ROWS_OR_ATTRIBUTES = Message("A tree needs at least one row and one attribute.")
 _NUMBER_TYPES = {"integer", "floating", "mixed-integer-float", "integer-na", "decimal"}
 _DURATION_TYPES = {"timedelta", "timedelta64"}
 _DATE_TYPES = {"period", "date", "datetime", "datetime64"}
@@ -91,7 +93,7 @@ def encode(
     if len(X) != len(y):
         raise ValueError(f"X has {len(X)} rows but y has {len(y)}.")
     if X.empty:
-        raise ValueError("A tree needs at least one row and one attribute.")
+        raise ValueError(NO_ROWS_OR_ATTRIBUTES.tr())
     target = _describe("target" if y.name is None else str(y.name), y)
     targets = np.array(encode_column(target, y))
     if np.isnan(targets).any():

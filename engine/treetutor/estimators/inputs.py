@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from scipy.sparse import issparse
 from sklearn.utils import check_array, column_or_1d
 
-from treetutor.data.encoded import describe_attributes, encode_numbers, encode_rows
+from treetutor.data.encoded import NO_ROWS_OR_ATTRIBUTES, describe_attributes, encode_numbers, encode_rows
 from treetutor.data.frames import encode_like, with_text_read
 from treetutor.data.schema import Attribute, Floats, Schema
 from treetutor.data.spellings import label_text
@@ -75,7 +75,7 @@ def encode_for_fitting(rows: Rows) -> TrainingRows:
             return TrainingRows(attributes, encode_numbers(attributes, rows), [])
         rows = pd.DataFrame(rows, columns=names)
     if rows.empty:
-        raise ValueError("A tree needs at least one row and one attribute.")
+        raise ValueError(NO_ROWS_OR_ATTRIBUTES.tr())
     _require_distinct([str(name) for name in rows.columns])
     rows, read_from_text = with_text_read(rows)
     attributes = describe_attributes(rows)

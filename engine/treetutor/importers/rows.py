@@ -9,7 +9,7 @@ import pandas as pd
 from treetutor.data.encoded import encode_column, encode_numbers, label_codes
 from treetutor.data.errors import TableError
 from treetutor.data.frames import require_known_values
-from treetutor.data.schema import Floats, Schema
+from treetutor.data.schema import Attribute, Floats, Schema
 from treetutor.data.spellings import label_text, numeric_value
 from treetutor.importers.stored import StoredModel, numbered_classes
 from treetutor.text.messages import all_named, named, tr
@@ -60,14 +60,21 @@ def encode_attributes(schema: Schema, rows: Any, by_name: bool) -> Floats:
     if isinstance(rows, np.ndarray) and rows.dtype.kind in "fiub" and len(schema.numeric) == rows.shape[1]:
         return encode_numbers(schema.attributes, rows)
     frame = pd.DataFrame(rows)
-    try:
-        values = np.array(
-            [encode_column(each, frame.iloc[:, at]) for at, each in enumerate(schema.attributes)]
-        )
-    except ValueError as error:
-        raise TableError(str(error).partition(": ")[0].removesuffix(".") + ".") from error
+    values = np.array([_encoded(each, frame.iloc[:, at]) for at, each in enumerate(schema.attributes)])
     require_known_values(schema, frame, values)
     return values
+
+
+def _encoded(attribute: Attribute, cells: "pd.Series[Any]") -> Floats:
+    try:
+        return encode_column(attribute, cells)
+    except ValueError as error:
+        column = named(attribute.name)
+        if attribute.kind == "date":
+            raise TableError(tr("The model needs a date in each row of {column}.", column=column)) from error
+        raise TableError(
+            tr("The model needs a finite number in each row of {column}.", column=column)
+        ) from error
 
 
 def encode_targets(schema: Schema, y: Any) -> Floats:

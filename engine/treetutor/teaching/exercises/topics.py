@@ -10,18 +10,18 @@ import numpy as np
 
 from treetutor.data.table import Table
 from treetutor.explain.ensembles.boosting import MOST_ROWS_LISTED
-from treetutor.teaching.exercises import impurity, numeric
-from treetutor.teaching.exercises.adaboost import adaboost
-from treetutor.teaching.exercises.bootstrap import bootstrap
-from treetutor.teaching.exercises.classifying import classify
-from treetutor.teaching.exercises.cost_complexity import cost_complexity
 from treetutor.teaching.exercises.exercise_data import ExerciseData, TableRequirements, exercise_data_for
-from treetutor.teaching.exercises.gradient import gradient_boosting
-from treetutor.teaching.exercises.id3 import id3
-from treetutor.teaching.exercises.newton import newton_boosting
-from treetutor.teaching.exercises.pessimistic import pessimistic
+from treetutor.teaching.exercises.problems import impurity, numeric
+from treetutor.teaching.exercises.problems.adaboost import adaboost
+from treetutor.teaching.exercises.problems.bootstrap import bootstrap
+from treetutor.teaching.exercises.problems.classifying import classify
+from treetutor.teaching.exercises.problems.cost_complexity import cost_complexity
+from treetutor.teaching.exercises.problems.gradient import gradient_boosting
+from treetutor.teaching.exercises.problems.id3 import id3
+from treetutor.teaching.exercises.problems.newton import newton_boosting
+from treetutor.teaching.exercises.problems.pessimistic import pessimistic
+from treetutor.teaching.exercises.problems.reduced_error import reduced_error
 from treetutor.teaching.exercises.records import Exercise, ExerciseError, Problem, Question
-from treetutor.teaching.exercises.reduced_error import reduced_error
 from treetutor.text.language import ENGLISH, using_language
 from treetutor.text.markup import lines
 from treetutor.text.messages import Message

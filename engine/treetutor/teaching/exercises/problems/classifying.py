@@ -10,9 +10,9 @@ from treetutor.explain.predicting.path import RowPath
 from treetutor.explain.predicting.steps import visit_caption
 from treetutor.teaching.exercises.exercise_data import NO_SPLIT, ExerciseData
 from treetutor.teaching.exercises.keys import make_key
+from treetutor.teaching.exercises.problems.slips import advised, not_a_share
+from treetutor.teaching.exercises.problems.small_trees import ID3_TREE, row_numbers
 from treetutor.teaching.exercises.records import ExerciseError, Problem, Question, Slip
-from treetutor.teaching.exercises.slips import advised, not_a_share
-from treetutor.teaching.exercises.small_trees import ID3_TREE, row_numbers
 from treetutor.teaching.impurity.node_wording import share_formula
 from treetutor.text.markup import lines, paragraph
 from treetutor.text.messages import named, rich, tr

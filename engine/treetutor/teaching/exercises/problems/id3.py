@@ -10,11 +10,11 @@ from treetutor.explain.growing.full_working import full_working
 from treetutor.explain.growing.phases import GrowthSteps
 from treetutor.explain.working import Working
 from treetutor.growing.settings import Settings
-from treetutor.teaching.exercises import node_questions as ask
 from treetutor.teaching.exercises.exercise_data import NO_SPLIT, ExerciseData
 from treetutor.teaching.exercises.keys import make_key
+from treetutor.teaching.exercises.problems import node_questions as ask
+from treetutor.teaching.exercises.problems.small_trees import conjunction, path_to, rows_with
 from treetutor.teaching.exercises.records import Alternative, ExerciseError, Problem, Question, Slip
-from treetutor.teaching.exercises.small_trees import conjunction, path_to, rows_with
 from treetutor.text.markup import heading, joined, lines, paragraph
 from treetutor.text.messages import named, rich, tr
 from treetutor.tree.arrays import Stop

@@ -9,9 +9,9 @@ from treetutor.explain.gradient.rounds import GradientPhase, GradientRun, Gradie
 from treetutor.explain.gradient.sections import gradient_section, start_section
 from treetutor.teaching.exercises.exercise_data import NO_SPLIT, ExerciseData
 from treetutor.teaching.exercises.keys import make_key
+from treetutor.teaching.exercises.problems.slips import advised, lost_sign, whole_table
+from treetutor.teaching.exercises.problems.small_trees import path_to, row_numbers, rows_with
 from treetutor.teaching.exercises.records import ExerciseError, Problem, Question, Slip
-from treetutor.teaching.exercises.slips import advised, lost_sign, whole_table
-from treetutor.teaching.exercises.small_trees import path_to, row_numbers, rows_with
 from treetutor.teaching.exercises.tolerances import target_tolerance
 from treetutor.text.markup import paragraph
 from treetutor.text.messages import Message, rich, tr

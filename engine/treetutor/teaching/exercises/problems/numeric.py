@@ -10,10 +10,10 @@ from treetutor.explain.growing import formulas
 from treetutor.explain.growing.candidates import branch_formulas, branches_listed
 from treetutor.explain.working import Candidate, Split, Working
 from treetutor.growing.settings import Settings
-from treetutor.teaching.exercises import node_questions as ask
 from treetutor.teaching.exercises.exercise_data import ExerciseData
-from treetutor.teaching.exercises.impurity import splits_problem
 from treetutor.teaching.exercises.keys import make_key
+from treetutor.teaching.exercises.problems import node_questions as ask
+from treetutor.teaching.exercises.problems.impurity import splits_problem
 from treetutor.teaching.exercises.records import ExerciseError, Problem, Question, Slip
 from treetutor.text.markup import NOTHING, RichText, TableRow, heading, joined, lines, note, paragraph, table
 from treetutor.text.messages import named, rich, tr

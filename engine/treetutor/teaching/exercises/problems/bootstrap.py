@@ -7,9 +7,9 @@ from treetutor.explain.ensembles.boosting import row_name
 from treetutor.explain.forest.samples import expected_formula
 from treetutor.teaching.exercises.exercise_data import ExerciseData
 from treetutor.teaching.exercises.keys import make_key
+from treetutor.teaching.exercises.problems.slips import advised, not_a_share
+from treetutor.teaching.exercises.problems.small_trees import row_numbers
 from treetutor.teaching.exercises.records import Problem, Question, Slip
-from treetutor.teaching.exercises.slips import advised, not_a_share
-from treetutor.teaching.exercises.small_trees import row_numbers
 from treetutor.teaching.impurity.node_wording import share_formula
 from treetutor.text.markup import lines, paragraph
 from treetutor.text.messages import named, rich, tr

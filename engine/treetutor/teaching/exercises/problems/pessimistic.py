@@ -9,13 +9,13 @@ from treetutor.pruning.learning import learn
 from treetutor.pruning.pessimistic.confidence_limits import pessimism_of, upper_limit
 from treetutor.pruning.settings import Pruning
 from treetutor.pruning.working import ErrorEstimate, EstimatedErrors, node_from
-from treetutor.teaching.exercises import decisions
 from treetutor.teaching.exercises.exercise_data import ExerciseData
 from treetutor.teaching.exercises.keys import make_key
-from treetutor.teaching.exercises.node_questions import TWO_DECIMALS, listing
+from treetutor.teaching.exercises.problems import decisions
+from treetutor.teaching.exercises.problems.node_questions import TWO_DECIMALS, listing
+from treetutor.teaching.exercises.problems.slips import without_weights
+from treetutor.teaching.exercises.problems.small_trees import ID3_TREE, node_key
 from treetutor.teaching.exercises.records import Alternative, ExerciseError, Problem, Question, Slip
-from treetutor.teaching.exercises.slips import without_weights
-from treetutor.teaching.exercises.small_trees import ID3_TREE, node_key
 from treetutor.teaching.exercises.tolerances import USUAL
 from treetutor.text import maths
 from treetutor.text.markup import RichText, heading, lines, paragraph

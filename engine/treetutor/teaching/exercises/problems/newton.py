@@ -11,9 +11,9 @@ from treetutor.explain.newton.nodes import GradientSums
 from treetutor.explain.newton.rounds import NewtonRoundWorking, gradients_section
 from treetutor.teaching.exercises.exercise_data import NO_SPLIT, ExerciseData
 from treetutor.teaching.exercises.keys import make_key
+from treetutor.teaching.exercises.problems.slips import advised, lost_sign
+from treetutor.teaching.exercises.problems.small_trees import path_to, row_numbers, rows_with
 from treetutor.teaching.exercises.records import ExerciseError, Problem, Question, Slip
-from treetutor.teaching.exercises.slips import advised, lost_sign
-from treetutor.teaching.exercises.small_trees import path_to, row_numbers, rows_with
 from treetutor.text.markup import RichText, lines, paragraph
 from treetutor.text.messages import Message, rich, tr
 

@@ -11,13 +11,13 @@ from treetutor.explain.pruning.formulas import link_working
 from treetutor.pruning.learning import learn
 from treetutor.pruning.settings import Pruning
 from treetutor.pruning.working import LinkStrength, WeakestLink, node_from
-from treetutor.teaching.exercises import decisions
 from treetutor.teaching.exercises.exercise_data import ExerciseData
 from treetutor.teaching.exercises.keys import make_key
-from treetutor.teaching.exercises.node_questions import listing, tied_for
+from treetutor.teaching.exercises.problems import decisions
+from treetutor.teaching.exercises.problems.node_questions import listing, tied_for
+from treetutor.teaching.exercises.problems.slips import advised, lost_sign
+from treetutor.teaching.exercises.problems.small_trees import CART_TREE, node_key, node_name
 from treetutor.teaching.exercises.records import Alternative, ExerciseError, Problem, Question, Slip
-from treetutor.teaching.exercises.slips import advised, lost_sign
-from treetutor.teaching.exercises.small_trees import CART_TREE, node_key, node_name
 from treetutor.teaching.exercises.tolerances import ROUNDING, round_up_tolerance
 from treetutor.text.markup import TableRow, lines, paragraph, table
 from treetutor.text.messages import rich, tr

@@ -9,8 +9,8 @@ from treetutor.explain.pruning.captions import outcome_caption
 from treetutor.explain.pruning.decision import PruningDecision
 from treetutor.pruning.steps import Outcome
 from treetutor.teaching.exercises.keys import make_key
+from treetutor.teaching.exercises.problems.small_trees import node_name
 from treetutor.teaching.exercises.records import Problem, Question, Slip
-from treetutor.teaching.exercises.small_trees import node_name
 from treetutor.text.markup import RichText, lines, paragraph
 from treetutor.text.messages import Message, rich, tr
 

@@ -9,12 +9,12 @@ from treetutor.explain.growing import formulas
 from treetutor.explain.growing.candidates import branch_formulas, branches_listed
 from treetutor.explain.working import Candidate, Working
 from treetutor.growing.settings import Settings
-from treetutor.teaching.exercises import node_questions as ask
-from treetutor.teaching.exercises import slips
 from treetutor.teaching.exercises.exercise_data import ExerciseData
 from treetutor.teaching.exercises.keys import make_key
+from treetutor.teaching.exercises.problems import node_questions as ask
+from treetutor.teaching.exercises.problems import slips
+from treetutor.teaching.exercises.problems.small_trees import Conditions
 from treetutor.teaching.exercises.records import Alternative, Problem, Question, Slip
-from treetutor.teaching.exercises.small_trees import Conditions
 from treetutor.teaching.exercises.tolerances import ROUNDING, USUAL, round_up_tolerance
 from treetutor.teaching.impurity.from_counts import impurity_of_counts
 from treetutor.text import maths

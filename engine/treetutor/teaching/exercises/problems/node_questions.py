@@ -12,10 +12,10 @@ from treetutor.explain.growing.candidates import candidate_section, candidates_t
 from treetutor.explain.growing.captions import class_breakdown
 from treetutor.explain.growing.terms import IMPURITY_NAMES
 from treetutor.explain.working import Candidate, Split, Totals, Working
-from treetutor.teaching.exercises import slips
 from treetutor.teaching.exercises.keys import make_key
+from treetutor.teaching.exercises.problems import slips
+from treetutor.teaching.exercises.problems.small_trees import Conditions, rows_with
 from treetutor.teaching.exercises.records import Alternative, Question, Slip
-from treetutor.teaching.exercises.small_trees import Conditions, rows_with
 from treetutor.teaching.exercises.tolerances import USUAL, target_tolerance
 from treetutor.text.markup import Part, RichText, lines, paragraph, strong
 from treetutor.text.messages import Message, all_of, named, rich, sentences, tr

@@ -13,9 +13,9 @@ from treetutor.explain.adaboost.sections import adaboost_section
 from treetutor.explain.ensembles.boosting import format_short
 from treetutor.teaching.exercises.exercise_data import ExerciseData
 from treetutor.teaching.exercises.keys import make_key
+from treetutor.teaching.exercises.problems.slips import advised, log10_slip, lost_sign
+from treetutor.teaching.exercises.problems.small_trees import row_numbers
 from treetutor.teaching.exercises.records import ExerciseError, Problem, Question, Slip
-from treetutor.teaching.exercises.slips import advised, log10_slip, lost_sign
-from treetutor.teaching.exercises.small_trees import row_numbers
 from treetutor.teaching.exercises.tolerances import ROUNDING, USUAL, round_up_tolerance
 from treetutor.text.markup import RichText, lines, paragraph
 from treetutor.text.messages import Message, named, rich, tr

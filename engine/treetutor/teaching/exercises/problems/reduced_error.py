@@ -15,11 +15,11 @@ from treetutor.pruning.learning import learn
 from treetutor.pruning.roles import Role
 from treetutor.pruning.settings import Pruning
 from treetutor.pruning.working import ValidationErrors
-from treetutor.teaching.exercises import decisions
 from treetutor.teaching.exercises.exercise_data import ExerciseData
 from treetutor.teaching.exercises.keys import make_key
+from treetutor.teaching.exercises.problems import decisions
+from treetutor.teaching.exercises.problems.small_trees import ID3_TREE, node_key, row_numbers
 from treetutor.teaching.exercises.records import ExerciseError, Problem, Question, Slip
-from treetutor.teaching.exercises.small_trees import ID3_TREE, node_key, row_numbers
 from treetutor.text import maths
 from treetutor.text.markup import RichText, TableRow, lines, paragraph, table
 from treetutor.text.messages import named, rich, tr

@@ -1,0 +1,1 @@
+"""The problem that each topic poses, and the questions, slips and small trees that several share."""
