@@ -60,7 +60,7 @@ def test_a_library_that_tries_every_split_chooses_one_of_our_best(theirs, n_clas
         frame = working.to_frame()
         assert frame["gain"][0] == pytest.approx(frame["stored_gain"][0], rel=1e-3)
         assert frame["gain"][0] == pytest.approx(frame["gain"].max())
-        assert "also our best" in repr(working) or "It ties with" in repr(working)
+        assert any(words in repr(working) for words in ("also our best", "as our best", "It ties with"))
 
 
 @pytest.mark.parametrize(
@@ -174,3 +174,10 @@ def test_a_gain_that_is_only_rounding_is_zero():
     gains = np.concatenate([one.to_frame()["gain"] for one in splits_of(from_model(theirs, X, y))])
     assert 0 in gains
     assert not ((gains != 0) & (np.abs(gains) < 1e-12)).any()
+
+
+def test_two_thresholds_that_divide_the_rows_alike_are_not_called_one_split():
+    X, y = np.array([[1.0], [2.0], [4.0], [5.0]]), [0.0, 0.0, 8.0, 8.0]
+    said = repr(from_model(xgboost.XGBRegressor(n_estimators=1).fit(X, y), X, y).explain(0))
+    assert "x0 < 3 is the best" in said
+    assert "x0 < 4. It divides the rows in the same way" in said

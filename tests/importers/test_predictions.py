@@ -90,8 +90,6 @@ def test_a_pipeline_keeps_its_steps_and_their_names(last):
     ours = from_model(theirs, table.X, table.y == "Yes")
     assert ours.predict_proba(table.X) == pytest.approx(theirs.predict_proba(table.X), abs=1e-6)
     assert ours.explain(0).to_frame()["attribute"][0] in theirs[0].get_feature_names_out()
-    with pytest.raises(ValueError, match="earlier steps"):
-        ours.export("json")
 
 
 def test_a_single_tree_keeps_its_labels_and_exports_code_that_agrees():

@@ -34,7 +34,7 @@ from treetutor.text.messages import tr
 from treetutor.tree.tree import Tree
 
 Fitted = TypeVar("Fitted", bound=AnyModel)
-_NODES_IN_A_NOTEBOOK = 63
+NODES_IN_A_NOTEBOOK = 63
 # An α of 0 would ask for cross-validation.
 _TINY_ALPHA = 1e-300
 
@@ -223,7 +223,7 @@ class TreeEstimator(Parameters, Estimator[Model]):
         return ()
 
     def _display(self) -> dict[str, str]:
-        return {"text/plain": repr(self), "image/svg+xml": top_svg(self.tree_, _NODES_IN_A_NOTEBOOK)}
+        return {"text/plain": repr(self), "image/svg+xml": top_svg(self.tree_, NODES_IN_A_NOTEBOOK)}
 
 
 @dataclass(kw_only=True, repr=False, eq=False)

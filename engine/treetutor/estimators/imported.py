@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import Any, Self
@@ -14,18 +15,22 @@ from sklearn.pipeline import Pipeline
 from sklearn.utils.validation import check_is_fitted
 
 from treetutor.data.encoded import EncodedTable
+from treetutor.data.errors import TableError
 from treetutor.data.schema import Floats
 from treetutor.data.spellings import label_text
 from treetutor.data.table import Column
+from treetutor.drawing.svg import top_svg
 from treetutor.ensembles.ensemble import checked_number
 from treetutor.estimators import inputs
-from treetutor.estimators.base import Classifier, Estimator, Regressor
+from treetutor.estimators.base import NODES_IN_A_NOTEBOOK, Classifier, Estimator, Regressor
+from treetutor.estimators.pipelines import cannot_write, input_columns, last_step
 from treetutor.explain.imported.working import ImportedWorking
 from treetutor.export.formats import export
 from treetutor.export.model import EnsembleModel, Model
 from treetutor.export.saved.document import read_content
 from treetutor.growing.settings import Settings
 from treetutor.importers import opening, scikit_learn
+from treetutor.importers.input_columns import on_input_columns
 from treetutor.importers.lightgbm_text import read_lightgbm_object
 from treetutor.importers.model import ImportedModel
 from treetutor.importers.rows import encode_attributes, sorted_labels
@@ -41,6 +46,7 @@ class ImportedEstimator(Estimator[EnsembleModel]):
     """Another library's model. It predicts as the original does, through TreeTutor's trees."""
 
     steps_: Pipeline | None = None  # those before the model, if it ended a pipeline
+    rows_: inputs.Rows | None = None  # what went into those steps
 
     @property
     def imported_(self) -> ImportedModel:
@@ -62,8 +68,8 @@ class ImportedEstimator(Estimator[EnsembleModel]):
 
     def export(self, format: str = "text") -> str:
         """The model as text or json; a single tree also as rules, dot, svg, latex, python or sql."""
-        if format in ("json", "python", "sql"):
-            self._require_no_steps()
+        if format in ("json", "python", "sql") and self.steps_ is not None:
+            return self._without_steps().export(format)
         if format == "html":
             raise ValueError(
                 "An imported model has no worked solution. Use treetutor.show(model).save(path)."
@@ -73,18 +79,38 @@ class ImportedEstimator(Estimator[EnsembleModel]):
 
     def save(self, path: str | os.PathLike[str], columns: Sequence[Column] = ()) -> None:
         """Write the model as JSON, which `load_model` and the app open without the other library."""
-        self._require_no_steps()
-        super().save(path, columns)
+        Estimator.save(self._without_steps(), path, columns)
 
     def __repr__(self) -> str:
         return f"from_model({self.imported_.stored.title})"
 
-    def _require_no_steps(self) -> None:
-        if self.steps_ is not None:
-            raise ValueError(
-                "The pipeline's earlier steps cannot be written out. To write the model that reads their "
-                "output, use from_model(pipeline[-1])."
-            )
+    def _display(self) -> dict[str, str]:
+        tree, shown = self.imported_.single_tree, super()._display()
+        return shown | {"image/svg+xml": top_svg(tree, NODES_IN_A_NOTEBOOK)} if tree else shown
+
+    def _without_steps(self) -> "ImportedEstimator":
+        """The same model, with the work of the pipeline's steps moved into the tests of its trees."""
+        if self.steps_ is None:
+            return self
+        if self.rows_ is None:
+            raise cannot_write("that needs its training rows, as in from_model(pipeline, X, y)")
+        has_names, frame = isinstance(self.rows_, pd.DataFrame), pd.DataFrame(self.rows_)
+        if not has_names:
+            frame = frame.set_axis(inputs.default_names(frame.shape[1]), axis=1).infer_objects()
+        columns = input_columns(
+            self.steps_, frame, lambda rows: self._values(rows if has_names else rows.to_numpy())
+        )
+        is_sparse = issparse(self.steps_.transform(self.rows_[:1]))
+        has_numbers = any(column.feeds and not column.attribute.is_category for column in columns)
+        if is_sparse and has_numbers and self.imported_.stored.library == "XGBoost":
+            raise cannot_write("XGBoost takes a 0 in its sparse output as missing; use sparse_threshold=0")
+        with suppress(KeyError, TableError):
+            model = ImportedModel.of(on_input_columns(self.imported_, columns, has_names))
+            plain = imported_estimator(replace(self._fitted(), ensemble=model))
+            ours = self.imported_.predict_outputs(self._values(self.rows_))
+            if np.array_equal(model.predict_outputs(plain._values(self.rows_)), ours):
+                return plain
+        raise cannot_write("trees on its input columns would predict some rows differently")
 
     def _learn(self, table: EncodedTable, labels: list[Any]) -> EnsembleModel:
         raise TypeError(_NEVER_FITTED)
@@ -120,34 +146,29 @@ def from_model(
     """Open a model of scikit-learn, XGBoost or LightGBM. Raises ValueError if it cannot be reproduced.
 
     Args:
-        model: A fitted estimator, a pipeline that ends in one, a `Booster`, or the path of XGBoost's JSON
-            or LightGBM's text.
+        model: A fitted estimator, a pipeline that ends in one, a search such as `GridSearchCV`, a `Booster`,
+            or the path of XGBoost's JSON or LightGBM's text.
         X, y, sample_weight: What it was fitted on. With these, `explain` and `show` score the candidate
             splits; without, they show only what the model stores.
     """
+    if type(X).__name__.endswith(("DMatrix", "Dataset")):
+        raise ValueError(f"Give the X and y that the {type(X).__name__} was made from.")
     if (X is None) != (y is None):
         raise ValueError("Give both X and y, or neither.")
-    steps, model = _last_step(model)
+    steps, model = last_step(model)
+    given = None if steps is None or X is None or issparse(X) or np.ndim(X) != 2 else inputs.as_rows(X)
     if steps is not None and X is not None:
         X = steps.transform(X)
     rows = X if X is None or issparse(X) else inputs.as_rows(X)
     found = _read(model, rows, y) if steps is None else _read(model, _named(steps, rows), y)
     labels = _labels(found, getattr(model, "classes_", ()), y)
     ours = imported_estimator(EnsembleModel(found, labels=labels))
-    ours.steps_ = steps
+    ours.steps_, ours.rows_ = steps, given
     if rows is not None:
         ours.model_ = replace(
             ours.model_, ensemble=opening.with_rows(found, ours._encoded(rows), y, sample_weight)
         )
     return ours
-
-
-def _last_step(model: Any) -> tuple[Pipeline | None, Any]:
-    before = []
-    while isinstance(model, Pipeline):
-        before += [step for _, step in model.steps[:-1] if step not in (None, "passthrough")]
-        model = model[-1]
-    return Pipeline([(str(at), step) for at, step in enumerate(before)]) if before else None, model
 
 
 def _named(steps: Pipeline, rows: Any) -> Any:

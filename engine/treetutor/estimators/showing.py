@@ -1,6 +1,7 @@
 """`show`: the player of a fitted model, for a notebook or a file."""
 
 import os
+from collections.abc import Callable
 from dataclasses import dataclass
 from html import escape
 from numbers import Integral
@@ -9,9 +10,11 @@ from typing import Any
 
 import pandas as pd
 
+from treetutor.data.schema import Floats
 from treetutor.ensembles.ensemble import checked_number
 from treetutor.estimators.base import Estimator
 from treetutor.estimators.imported import from_model
+from treetutor.estimators.pipelines import last_step
 from treetutor.export.stories import model_page
 from treetutor.text.messages import tr
 
@@ -53,7 +56,8 @@ def show(
     """Make a player that steps through the growing of a fitted tree, or the rounds of an ensemble.
 
     Args:
-        model: A fitted estimator. For another library's, give its training rows as `X` and `y`.
+        model: A fitted estimator, pipeline or search. For another library's, give its training rows as
+            `X` and `y`.
         pruning: Show the pruning of the tree.
         row: Show how one row is predicted: a position in `X` (by default the training rows), counted from
             0, or the row's values as a Series, a dict or a list.
@@ -61,20 +65,28 @@ def show(
         with_rows: If False, the player holds the model but not the rows, so it has no data pane.
         height: The player's height in a notebook, in pixels.
     """
-    if not isinstance(model, Estimator):
-        model = from_model(model, None if y is None else X, y)
+    steps, last = last_step(model)
+    if isinstance(last, Estimator):
+        model = last
+    else:
+        steps, model = None, from_model(model, None if y is None and row is not None else X, y)
+
+    def encoded(rows: Any) -> Floats:
+        values: Floats = model._values(rows if steps is None else steps.transform(rows))
+        return values
+
     if isinstance(row, Integral) and X is not None:
-        values = model._values(X)
+        values = encoded(X)
         row = values[:, checked_number(int(row), values.shape[1], "row")]
     elif row is not None and not isinstance(row, Integral):
-        row = _one_row(model, row)
+        row = _one_row(encoded, row)
     return Player(model_page(model._fitted(), pruning, row, member, with_rows), height)
 
 
-def _one_row(model: Estimator[Any], row: Any) -> Any:
+def _one_row(encoded: Callable[[Any], Floats], row: Any) -> Any:
     if isinstance(row, dict | pd.Series):
         row = pd.DataFrame([dict(row)])
-    values = model._values(row if getattr(row, "ndim", 1) == 2 else [list(row)])
+    values = encoded(row if getattr(row, "ndim", 1) == 2 else [list(row)])
     if values.shape[1] != 1:
         raise ValueError(f"row must be one row, not {values.shape[1]}.")
     return values[:, 0]

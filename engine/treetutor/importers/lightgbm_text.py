@@ -28,6 +28,8 @@ _LINKS |= dict.fromkeys(("poisson", "gamma", "tweedie"), "exp")
 _LINKS |= {"binary": "logistic", "cross_entropy": "logistic", "multiclass": "softmax"}
 # The bits of a split's `decision_type`.
 _CATEGORICAL, _DEFAULT_LEFT, _ZERO_IS_MISSING, _NAN_IS_MISSING = 1, 2, 4, 8
+# LightGBM writes "at most 0" as "at most 1e-35".
+_JUST_ABOVE_ZERO = 1.1e-35
 _MAX_CODES = 100_000
 
 
@@ -157,6 +159,8 @@ def _tree(tree: dict[str, str], factor: float, **place: Any) -> StoredTree:
         np.where(kinds & _NAN_IS_MISSING, kinds & _DEFAULT_LEFT > 0, thresholds >= 0) & ~is_categorical
     )
 
+    is_zero = (thresholds > 0) & (thresholds < _JUST_ABOVE_ZERO)
+
     def with_leaves(of_splits: Any) -> Any:
         return np.append(of_splits, np.full(len(values), -1))
 
@@ -165,7 +169,7 @@ def _tree(tree: dict[str, str], factor: float, **place: Any) -> StoredTree:
         left=with_leaves(np.where(left < 0, n_splits - left - 1, left)),
         right=with_leaves(np.where(right < 0, n_splits - right - 1, right)),
         attribute=with_leaves(numbers("split_feature")),
-        threshold=with_leaves(thresholds.clip(-ABOVE_ALL, ABOVE_ALL)),
+        threshold=with_leaves(np.where(is_zero, 0, thresholds.clip(-ABOVE_ALL, ABOVE_ALL))),
         missing_left=with_leaves(missing_left),
         size=np.append(numbers("internal_count"), numbers("leaf_count")),
         value=np.append(np.zeros(n_splits), factor * values)[:, None],

@@ -6,6 +6,7 @@ import re
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from treetutor.data.encoded import table_of
@@ -15,6 +16,7 @@ from treetutor.importers.lightgbm_text import read_lightgbm
 from treetutor.importers.model import ImportedModel
 from treetutor.importers.rows import encode_targets, named_after
 from treetutor.importers.stored import StoredModel, UnsupportedModelError, reading
+from treetutor.importers.trees import with_neighbours
 from treetutor.importers.xgboost_json import read_xgboost
 from treetutor.text.messages import sentences, tr
 
@@ -61,4 +63,7 @@ def with_rows(
     trees = (
         one if one.incomplete == incomplete else replace(one, incomplete=incomplete) for one in model.trees
     )
+    if not model.stored.single_precision:
+        distinct = [np.unique(np.append(column[~np.isnan(column)], [-np.inf, np.inf])) for column in values]
+        trees = (with_neighbours(one, distinct) for one in trees)
     return replace(model, table=table, trees=tuple(trees))

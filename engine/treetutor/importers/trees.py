@@ -1,5 +1,7 @@
 """A stored tree as one of our trees. Compiled routing trusts every index, so all are checked here."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from treetutor.data.schema import Floats, Integers, Records, Schema
@@ -48,6 +50,16 @@ def build_tree(model: StoredModel, stored: StoredTree) -> Tree:
     return Tree(schema, arrays._replace(tallies=tallies), criterion, is_weighted=is_weighted)
 
 
+def with_neighbours(tree: Tree, distinct: list[Floats]) -> Tree:
+    """Put each threshold between the nearest of these sorted values, so that it is written short."""
+    tests = tree.arrays.tests.copy()
+    for attribute in np.unique(tests["attribute"][tests["first_level"] == NONE]):
+        own, values = tests["attribute"] == attribute, distinct[attribute]
+        above = np.searchsorted(values, tests["threshold"][own], "left" if tree.arrays.strict else "right")
+        tests["low"][own], tests["high"][own] = values[above - 1], values[above]
+    return replace(tree, arrays=tree.arrays._replace(tests=tests))
+
+
 def _levels(stored: StoredTree) -> list[Integers]:
     levels: list[Integers] = [np.zeros(1, np.int64)]
     n_nodes, n_found = len(stored.left), 1
@@ -88,7 +100,9 @@ def _thresholds(model: StoredModel, given: Floats) -> tuple[Floats, Floats, Floa
     A library that first rounds a value to single precision turns at the midpoint of two such numbers.
     """
     if not model.single_precision:
-        return given - np.abs(given) * 1e-14, given, given + np.abs(given) * 1e-14
+        # Only a tree that is not boosted is exported as code, which needs every digit.
+        margin = np.abs(given) * (1e-7 if model.start else 1e-14)
+        return given - margin, given, given + margin
     limit = np.finfo(np.float32).max / 2
     nearest = given.clip(-limit, limit).astype(np.float32)
     goes_right = np.full(len(given), True) if model.strict else nearest > given

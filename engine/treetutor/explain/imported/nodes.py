@@ -98,6 +98,11 @@ def verdict(scores: NodeScores) -> RichText:
             one for one in scores.candidates if scores.equals_own(one) and one.attribute != own.attribute
         ]
         if not others and best.n_rows in (own.n_rows, own.n_rows[::-1]):
+            if split_name(own) != split_name(best):
+                return rich(
+                    "It divides the rows in the same way as our best split, so it also gains **{gain}**.",
+                    gain=format_number(own.gain),
+                )
             return rich("It is also our best split, with a gain of **{gain}**.", gain=format_number(own.gain))
         return rich(
             "It ties with **{split}** for the highest gain, **{gain}**, so either is a best split.",
