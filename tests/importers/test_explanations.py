@@ -178,6 +178,6 @@ def test_a_gain_that_is_only_rounding_is_zero():
 
 def test_two_thresholds_that_divide_the_rows_alike_are_not_called_one_split():
     X, y = np.array([[1.0], [2.0], [4.0], [5.0]]), [0.0, 0.0, 8.0, 8.0]
-    said = repr(from_model(xgboost.XGBRegressor(n_estimators=1).fit(X, y), X, y).explain(0))
+    said = repr(from_model(XGBRegressor(n_estimators=1).fit(X, y), X, y).explain(0))
     assert "x0 < 3 is the best" in said
     assert "x0 < 4. It divides the rows in the same way" in said
