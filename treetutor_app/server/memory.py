@@ -1,4 +1,8 @@
-"""The memory budget: an upload reserves what it will need before it is received, and before it is parsed."""
+"""The memory budget.
+
+An upload reserves what it will need before it is received, and before it is parsed. What a model will need is
+not known beforehand, so its work is watched as it grows.
+"""
 
 import ctypes
 import gc
@@ -7,6 +11,7 @@ import threading
 from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
 
+import psutil
 import pyarrow
 
 from treetutor.data.errors import TableError
@@ -20,6 +25,8 @@ BYTES_PER_BYTE, BYTES_PER_CELL = 3, 45
 ALWAYS_GRANTED = 8 * MEGABYTE
 # The reader measures a table again once it has the cells, which must not count as asking for more.
 _TOLERANCE = 1.1
+# What work may take between two looks at the memory, and to draw its result.
+HEADROOM = 64 * MEGABYTE
 
 _reserved: dict[Hashable, int] = {}
 _lock = threading.Lock()
@@ -43,12 +50,26 @@ def reserve(owner: Hashable, n_bytes: int) -> None:
     if n_bytes <= ALWAYS_GRANTED:
         return
     with _lock:
-        others = sum(amount for key, amount in list(_reserved.items()) if key != owner)
-        if free_bytes() - others < n_bytes:
-            return_freed_memory()
-            if (free := free_bytes() - others) < n_bytes:
-                raise OverBudgetError(n_bytes, free)
+        if (free := _free_for(owner, n_bytes)) < n_bytes:
+            raise OverBudgetError(n_bytes, free)
         _reserved[owner] = n_bytes
+
+
+def bytes_in_use() -> int:
+    return int(psutil.Process().memory_info().rss)
+
+
+def has_outgrown_budget(owner: Hashable, in_use_at_start: int) -> bool:
+    """Whether work that has taken more than a little memory must stop, since little is left."""
+    return bytes_in_use() - in_use_at_start > ALWAYS_GRANTED and _free_for(owner, HEADROOM) < HEADROOM
+
+
+def _free_for(owner: Hashable, needed: int) -> int:
+    """The memory that others have not reserved. Garbage is collected first if that is less than `needed`."""
+    others = sum(amount for key, amount in list(_reserved.items()) if key != owner)
+    if free_bytes() - others < needed:
+        return_freed_memory()
+    return free_bytes() - others
 
 
 def release(owner: Hashable) -> None:

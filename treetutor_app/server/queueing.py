@@ -14,6 +14,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from treetutor.text.messages import tr
+from treetutor_app.server import memory
 
 # In processor time: when work stops being light, and when it is refused.
 LIGHT_SECONDS, MOST_SECONDS = 2.0, 180.0
@@ -21,6 +22,7 @@ _TIME_SLICE_SECONDS = 1.0
 # How much of the work must have been seen before its pace is believed.
 _SECONDS_TO_JUDGE = 3.0
 _SECONDS_BETWEEN_UPDATES = 0.2
+_SECONDS_BETWEEN_MEMORY_CHECKS = 0.05
 # A rerun that needs the same work has this long to ask for it, and then it goes on where it was.
 _SECONDS_TO_COME_BACK = 0.5
 _TASKS_AT_ONCE = max(1, (os.cpu_count() or 1) // 4)
@@ -41,7 +43,21 @@ class AbandonedError(BaseException):
     """Raised when nobody wants the work. It is a BaseException so that no error handler catches it."""
 
 
-class TooLongError(Exception):
+class RefusedError(Exception):
+    """Raised for work that the server cannot afford, with a message for the visitor."""
+
+
+class OutOfMemoryError(RefusedError):
+    def __init__(self) -> None:
+        super().__init__(
+            tr(
+                "The server does not have enough memory for this now. Set a maximum depth, use fewer rows or "
+                "trees, or try again later."
+            )
+        )
+
+
+class TooLongError(RefusedError):
     def __init__(self) -> None:
         super().__init__(
             tr(
@@ -70,7 +86,11 @@ class Task:
     """
 
     def __init__(
-        self, begin: Callable[[], None], show: Callable[[TaskStatus], bool], is_large: Callable[[], bool]
+        self,
+        begin: Callable[[], None],
+        show: Callable[[TaskStatus], bool],
+        is_large: Callable[[], bool],
+        session: str = "",
     ) -> None:
         self.status = TaskStatus()
         self._begin, self._show, self._is_large = begin, show, is_large
@@ -80,6 +100,8 @@ class Task:
         self._turn_began: float | None = None
         self._updated_at = time.monotonic()
         self._unwatched_since: float | None = None
+        self._session, self._memory_at_start = session, memory.bytes_in_use()
+        self._memory_checked_at = time.monotonic()
 
     @property
     def has_turn(self) -> bool:
@@ -126,6 +148,10 @@ class Task:
         used = time.thread_time() - self._started
         if used + seconds_to_come > MOST_SECONDS:
             raise TooLongError
+        if time.monotonic() - self._memory_checked_at > _SECONDS_BETWEEN_MEMORY_CHECKS:
+            if self._jobs and memory.has_outgrown_budget(self._session, self._memory_at_start):
+                raise OutOfMemoryError
+            self._memory_checked_at = time.monotonic()
         if self._turn_began is None:
             if used > LIGHT_SECONDS or (self._jobs and self._is_large()):
                 self._wait_for_turn()

@@ -4,9 +4,13 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
+from typing import TypeVar
 
-from treetutor_app.server.queueing import AbandonedError, Task, TaskStatus
+from treetutor.jit.cancelling import at_checkpoints
+from treetutor_app.server.queueing import AbandonedError, Job, Task, TaskStatus
 from treetutor_app.server.streamlit_insides import StopException, current_run, end_run_if_superseded
+
+Result = TypeVar("Result")
 
 # One tree on this many cells takes about a tenth of a second.
 LARGE_TABLE_CELLS = 200_000
@@ -93,7 +97,7 @@ def waiting(
     if task := _task.get():
         yield task
         return
-    token = _task.set(task := Task(begin, show, is_large))
+    token = _task.set(task := Task(begin, show, is_large, session()))
     try:
         yield task
     except AbandonedError:
@@ -101,3 +105,14 @@ def waiting(
     finally:
         _task.reset(token)
         task.leave_queue()
+
+
+def queued(make: Callable[[], Result]) -> Callable[[], Result]:
+    """Make work that starts outside a page, as a download does, take turns like this page's own."""
+    is_large = is_on_large_table()
+
+    def run() -> Result:
+        with waiting(is_large=lambda: is_large) as task, task.doing(Job(task)), at_checkpoints(task.check):
+            return make()
+
+    return run

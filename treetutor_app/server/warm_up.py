@@ -111,14 +111,14 @@ def _exit_with_server() -> None:
 
 
 def main() -> None:
-    from treetutor.growing.grower import grow_nodes
-
     collect_less_often()
     if _FOR_SERVER in sys.argv:
         threading.Thread(target=_exit_with_server, daemon=True).start()
         if hasattr(os, "nice"):
             os.nice(_BACKGROUND_PRIORITY)
         time.sleep(_HEAD_START_SECONDS)
+    from treetutor.growing.grower import grow_nodes
+
     if grow_nodes.cache_files() is None:
         sys.exit("There is no folder to keep compiled code in. Set NUMBA_CACHE_DIR to one.")
     compile_kernels()

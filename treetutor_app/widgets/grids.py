@@ -15,6 +15,7 @@ from treetutor.text.language import in_current_language
 from treetutor.text.markup import RichText
 from treetutor.text.messages import Message, tr
 from treetutor.text.shortening import shorten, text_width
+from treetutor_app.server.visitors import queued
 from treetutor_app.widgets.controls import escape_label
 
 _MOST_CELLS = 6_000
@@ -108,6 +109,5 @@ def csv_button(title: str, write: Callable[[], bytes], file_name: str) -> None:
 
 
 def download(title: str, write: Callable[[], str | bytes], file_name: str, mime_type: str) -> None:
-    st.download_button(
-        title, in_current_language(write), file_name, mime_type, on_click="ignore", icon=":material/download:"
-    )
+    write = in_current_language(queued(write))
+    st.download_button(title, write, file_name, mime_type, on_click="ignore", icon=":material/download:")

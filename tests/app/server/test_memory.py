@@ -3,6 +3,7 @@
 import asyncio
 import gzip
 import io
+import itertools
 import sys
 
 import pandas as pd
@@ -15,7 +16,7 @@ from treetutor.data.formats import delimited
 from treetutor.data.limits import MEGABYTE
 from treetutor.data.reader import read_table
 from treetutor_app.locations import MEMORY_VARIABLE
-from treetutor_app.server import memory, memory_limits
+from treetutor_app.server import memory, memory_limits, queueing
 from treetutor_app.server.memory import OverBudgetError, reading_within_budget
 from treetutor_app.server.receiving import ReceiveWithinBudget, why_dropped
 
@@ -122,3 +123,24 @@ def test_each_limit_bounds_what_is_free(limit, monkeypatch):
     if limit == "rlimit":
         monkeypatch.setattr("resource.getrlimit", lambda _: (usage.vms + spare * 4 / 3, -1))
     assert memory_limits.free_bytes() == pytest.approx(spare, abs=MEGABYTE)
+
+
+@pytest.mark.parametrize(
+    ("growth", "free", "is_refused"),
+    [(MEGABYTE, ROOM, True), (0, ROOM, False), (MEGABYTE, 100 * MEGABYTE, False)],
+)
+def test_a_forest_is_stopped_only_if_it_grows_into_the_last_of_the_budget(
+    growth, free, is_refused, tight, monkeypatch
+):
+    monkeypatch.setattr(queueing, "_SECONDS_BETWEEN_MEMORY_CHECKS", -1)
+    monkeypatch.setattr(memory, "bytes_in_use", itertools.count(0, growth).__next__)
+    monkeypatch.setattr(memory, "free_bytes", lambda: free)
+    app = run_page("forest", forest_n_estimators=3, forest_random_state=7000 + 2 * is_refused + bool(growth))
+    assert any("not have enough memory" in text for text in words_on(app)) == is_refused
+
+
+def test_work_leaves_alone_what_other_visitors_have_reserved(tight, monkeypatch):
+    monkeypatch.setattr(memory, "free_bytes", lambda: 100 * MEGABYTE)
+    memory.reserve("uploader", 50 * MEGABYTE)
+    assert memory.has_outgrown_budget("another", 0)
+    assert not memory.has_outgrown_budget("uploader", 0)

@@ -177,6 +177,19 @@ def test_work_that_needs_a_result_queued_behind_it_lets_that_pass(clocks):
     assert outer.finish() == inner.finish() == [50]
 
 
+def test_a_download_on_a_large_table_waits_for_its_turn(clocks, monkeypatch):
+    monkeypatch.setattr(visitors, "is_on_large_table", lambda: True)
+    first = Visitor(1, held_at=1, is_large=True)
+    until(lambda: first.steps)
+    with ThreadPoolExecutor() as threads:
+        download = threads.submit(visitors.queued(lambda: "page"))
+        until(lambda: len(queueing._queue) == 2)
+        assert not download.done()
+        first.finish()
+        assert download.result(PATIENCE) == "page"
+    assert not queueing._queue
+
+
 def test_rules_of_a_tree_pruned_by_hand_are_made_while_the_visitor_is_told_to_wait():
     table = load_builtin("iris")
     learned = learn(encode(table.X, table.y), Settings("c50", rules=True))

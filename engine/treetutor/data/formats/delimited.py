@@ -9,7 +9,6 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice, zip_longest
 
-import clevercsv
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -76,7 +75,11 @@ def _find_dialect(content: bytes, separator: str | None) -> _Dialect:
     # Here a backslash escapes nothing, and an apostrophe quotes only if it wraps a whole value.
     sample = sample.replace("\\", "")
     if not _SINGLE_QUOTED.search(sample):
+        if separator:
+            return _Dialect(separator, '"')
         sample = sample.replace("'", "")
+    import clevercsv  # slow to import, and the built-in tables do not need it
+
     found = clevercsv.Sniffer().sniff(sample, delimiters=[separator] if separator else list(SEPARATORS))
     quote = "'" if found and found.quotechar == "'" else '"'
     return _Dialect(separator or (found and found.delimiter) or ",", quote)

@@ -8,6 +8,7 @@ from dataclasses import replace
 
 import jinja2
 
+from treetutor.jit.cancelling import checkpoint
 from treetutor.player.browser_files import (
     PLAYER_SCRIPTS,
     PLAYER_STYLES,
@@ -65,6 +66,7 @@ def _within_limits(story: Story, starts: Sequence[int], code: dict[str, str]) ->
     while True:
         steps = sorted({0, *every[-_CLOSING_STEPS:]}.union(*runs))
         for step in (step for step in steps if step not in frames):
+            checkpoint()
             chunk = story.chunk(Position(step))
             for picture in reversed(chunk.pictures):
                 pictures |= dict.fromkeys(set(picture.steps).intersection(chunk.frames), picture)
