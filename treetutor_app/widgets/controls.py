@@ -14,7 +14,7 @@ from treetutor.text.markup import Part, as_rich_text
 from treetutor.text.messages import Message, sentences, tr
 from treetutor_app.server import visitors
 from treetutor_app.server.caches import digest
-from treetutor_app.server.queueing import TaskStatus, TooLongError
+from treetutor_app.server.queueing import RefusedError, TaskStatus
 from treetutor_app.server.streamlit_insides import is_widget_drawn
 from treetutor_app.state import link, settings
 from treetutor_app.state.link import Bounded, Param
@@ -112,7 +112,7 @@ def setting_input(label: str, name: str, help: str, when_empty: str = "", **opti
 @contextmanager
 def show_progress(doing: str) -> Iterator[Progress]:
     """Show the progress, or the place in the queue, of cached work that may be long."""
-    # The work stops if nobody wants it any more. Past the time limit, the page stops with a message.
+    # The work stops if nobody wants it any more. If it is refused, the page stops with a message.
     place, spinner, has_begun = st.empty(), ExitStack(), False
 
     def begin() -> None:
@@ -138,7 +138,7 @@ def show_progress(doing: str) -> Iterator[Progress]:
             at_checkpoints(task.check),
         ):
             yield task.report
-    except TooLongError as error:
+    except RefusedError as error:
         with place:
             show_text(str(error), "problem")
         link.publish()
