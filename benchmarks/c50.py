@@ -42,7 +42,7 @@ def against_r(n_rows: int, missing: float) -> None:
     tree = learn(encoded(frame), Settings("c50")).tree
     leaves = int(((tree.nodes["n_children"] == 0) & (tree.nodes["weight"] > 0)).sum())
     print(
-        f"C5.0 from a DataFrame, {n_rows:,} × 20, {missing:.0%} gaps: "
+        f"C5.0 from a DataFrame, {n_rows:,} × 20, {missing:.0%} missing: "
         f"{ours:.2f} s, {leaves:,} leaves with rows"
     )
     if found := run_r(frame):

@@ -11,12 +11,12 @@ from functools import partial
 
 import numpy as np
 import pandas as pd
+from _timing import best_time
 from sklearn import ensemble, tree
 from sklearn.datasets import make_classification
 from sklearn.model_selection import RepeatedKFold, cross_val_score
 
 import treetutor
-from growing import best_time
 from treetutor.jit.compiling import always_compiled
 from treetutor_app.state.catalogue import CATALOGUE, load_builtin
 
@@ -47,11 +47,11 @@ def compare_times(n_rows, n_trees):
             report("  on two threads", ours.set_params(n_jobs=2).fit, theirs.set_params(n_jobs=2).fit, X, y)
 
 
-def for_scikit_learn(X, takes_gaps):
-    """A column for each category, a gap among them. Its boosting needs numeric gaps filled in too."""
+def for_scikit_learn(X, takes_missing):
+    """A column for each category, and one for missing. Its boosting needs missing numbers filled in."""
     numbers = pd.get_dummies(X, dummy_na=True).astype(float)
     numbers = numbers.loc[:, numbers.nunique() > 1]
-    return (numbers if takes_gaps else numbers.fillna(numbers.median())).to_numpy()
+    return (numbers if takes_missing else numbers.fillna(numbers.median())).to_numpy()
 
 
 def held_out_scores(table, method):

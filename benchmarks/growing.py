@@ -1,25 +1,16 @@
 """Growing and predicting through the library, against scikit-learn. One thread; sorting is included."""
 
-import time
 from functools import partial
 
 import numpy as np
 import sklearn.ensemble
+from _timing import best_time
 from sklearn.datasets import make_classification, make_friedman1
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 import treetutor
 from treetutor import CARTClassifier, CARTRegressor
 from treetutor.jit.compiling import always_compiled
-
-
-def best_time(job, repeats):
-    times = []
-    for _ in range(repeats):
-        start = time.perf_counter()
-        job()
-        times.append(time.perf_counter() - start)
-    return min(times)
 
 
 def mixed(X):
@@ -42,7 +33,7 @@ def cases():
     yield "2 classes, rounded values", X.round(), y, CARTClassifier(), DecisionTreeClassifier()
     yield "2 classes, mixed columns", mixed(X), y, CARTClassifier(), DecisionTreeClassifier()
     X[np.random.default_rng(1).random(X.shape) < 0.05] = np.nan
-    yield "2 classes, 5% gaps", X, y, CARTClassifier(), DecisionTreeClassifier()
+    yield "2 classes, 5% missing", X, y, CARTClassifier(), DecisionTreeClassifier()
     yield (
         "regression",
         *make_friedman1(125_000, 20, noise=1, random_state=1),

@@ -9,6 +9,7 @@ import time
 from pathlib import Path
 
 import pandas as pd
+from _timing import best_time
 from playwright.sync_api import sync_playwright
 from sklearn.datasets import make_classification
 
@@ -151,12 +152,7 @@ def seconds_to_open(visitor, title):
 
 def time_command(what, *arguments):
     command = [Path(sys.executable).with_name("treetutor"), *arguments]
-    times = []
-    for _ in range(3):
-        start = time.perf_counter()
-        subprocess.run(command, check=True, capture_output=True)
-        times.append(time.perf_counter() - start)
-    report(what, min(times))
+    report(what, best_time(lambda: subprocess.run(command, check=True, capture_output=True), 3))
 
 
 def time_other_commands(folder, large):

@@ -2,6 +2,7 @@
 
 import time
 
+from _timing import best_time
 from lightgbm import LGBMClassifier
 from sklearn.datasets import make_classification
 from sklearn.ensemble import RandomForestClassifier
@@ -11,12 +12,7 @@ from treetutor import from_model, show
 
 
 def seconds(work, *arguments):
-    times = []
-    for _ in range(2):
-        start = time.process_time()
-        work(*arguments)
-        times.append(time.process_time() - start)
-    return f"{min(times):.2f}"
+    return f"{best_time(lambda: work(*arguments), 2, time.process_time):.2f}"
 
 
 if __name__ == "__main__":

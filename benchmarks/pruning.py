@@ -15,6 +15,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from _timing import best_time
 
 from treetutor.data.encoded import EncodedTable, encode
 from treetutor.data.schema import Integers
@@ -55,13 +56,7 @@ def encoded(frame: pd.DataFrame) -> EncodedTable:
 
 
 def seconds(work: Callable[[], object]) -> float:
-    """Processor time of the quickest run, which leaves compiling out."""
-    times = []
-    for _ in range(REPEATS):
-        start = time.process_time()
-        work()
-        times.append(time.process_time() - start)
-    return min(times)
+    return best_time(work, REPEATS, time.process_time)
 
 
 def run_j48(frame: pd.DataFrame) -> tuple[float, int]:
@@ -84,7 +79,7 @@ def against_weka(n_rows: int, missing: float) -> None:
     frame = mixed_frame(n_rows, missing)
     ours = seconds(lambda: learn(encoded(frame), Settings("c45")))
     leaves = learn(encoded(frame), Settings("c45")).tree.n_leaves
-    print(f"C4.5 from a DataFrame, {n_rows:,} × 20, {missing:.0%} gaps: {ours:.2f} s, {leaves:,} leaves")
+    print(f"C4.5 from a DataFrame, {n_rows:,} × 20, {missing:.0%} missing: {ours:.2f} s, {leaves:,} leaves")
     if WEKA.exists():
         theirs, leaves = run_j48(frame)
         print(f"  J48: {theirs:.2f} s, {leaves:,} leaves; {theirs / ours:.1f} times as long")

@@ -5,14 +5,14 @@ Usage: python benchmarks/reading.py [MEGABYTES]
 
 import sys
 import tempfile
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from _timing import best_time
 
 from treetutor.data.reader import read_table
 
@@ -59,12 +59,6 @@ def write(path: Path, frame: pd.DataFrame, style: dict[str, Any], megabytes: flo
     path.write_bytes(header + b"\n" + rows * max(1, round(megabytes * 1e6 / len(rows))))
 
 
-def seconds(read: Callable[[], object]) -> float:
-    start = time.perf_counter()
-    read()
-    return time.perf_counter() - start
-
-
 def main() -> None:
     megabytes = float(sys.argv[1]) if len(sys.argv) > 1 else 50
     print(f"{'file':26}{'MB':>5}{'pandas':>9}{'ours':>9}{'ratio':>7}")
@@ -73,7 +67,7 @@ def main() -> None:
         for title, frame, style in cases():
             write(path, frame, style, megabytes)
             readers = (partial(pd.read_csv, path, **style), partial(read_table, path))
-            theirs, ours = np.min([[seconds(read) for read in readers] for _ in range(REPEATS)], axis=0)
+            theirs, ours = np.min([[best_time(read, 1) for read in readers] for _ in range(REPEATS)], axis=0)
             print(f"{title:26}{path.stat().st_size / 1e6:5.0f}{theirs:8.2f}s{ours:8.2f}s{ours / theirs:7.1f}")
 
 

@@ -7,9 +7,11 @@ The other two are measured if both are installed. dtreeviz also needs Graphviz's
 import logging
 import os
 import tempfile
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 
+from _timing import best_time
 from sklearn.datasets import load_breast_cancer
 from sklearn.tree import DecisionTreeClassifier
 
@@ -42,12 +44,9 @@ def main() -> None:
         writers["supertree.html"] = lambda path: SuperTree(theirs, X, y, names, classes).save_html(path)
     with tempfile.TemporaryDirectory() as folder:
         for name, write in writers.items():
-            path, times = Path(folder, name), []
-            for _ in range(REPEATS):
-                start = processor_seconds()
-                write(str(path))
-                times.append(processor_seconds() - start)
-            print(f"{name}: {path.stat().st_size / 1000:.0f} kB in {min(times):.2f} s")
+            path = Path(folder, name)
+            seconds = best_time(partial(write, str(path)), REPEATS, processor_seconds)
+            print(f"{name}: {path.stat().st_size / 1000:.0f} kB in {seconds:.2f} s")
 
 
 if __name__ == "__main__":

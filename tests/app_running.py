@@ -1,12 +1,12 @@
 """Running a page without a browser. The player's JavaScript does not run, but all its steps are made."""
 
-import html
 import re
 
 from pydantic import TypeAdapter
 from streamlit.testing.v1 import AppTest
 from streamlit.util import calc_hash
 
+from plain_text import plain
 from treetutor.data.editing.link_encoding import bytes_to_link_text
 from treetutor.growing.moves import Move
 from treetutor_app.server.caches import digest
@@ -63,6 +63,11 @@ def press(app, label):
     return _without_errors(next(button for button in app.button if button.label == label).click().run())
 
 
+def choose(app, label, title):
+    box = next(box for box in app.selectbox if box.label == label)
+    return box.set_value(title if isinstance(box.value, str | None) else box.options.index(title)).run()
+
+
 def _without_errors(app):
     assert not app.exception, [(error.message, error.stack_trace) for error in app.exception]
     return app
@@ -80,7 +85,15 @@ def open_tabs(app):
 def words_on(app):
     """All the text that was shown with `words`."""
     bodies = [element.proto.body for element in app.get("html")]
-    return [html.unescape(re.sub("<[^>]+>", "", body)) for body in bodies if 'class="words' in body]
+    return [plain(body) for body in bodies if 'class="words' in body]
+
+
+def said(app):
+    return " ".join(words_on(_without_errors(app)))
+
+
+def problems_on(app):
+    return [element.proto.body for element in app.get("html") if "words problem" in element.proto.body]
 
 
 def upload(app, name, content, place="sidebar"):

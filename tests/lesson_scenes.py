@@ -1,10 +1,9 @@
 """Reading what the Lessons page sends to its player."""
 
-import html
 import json
-import re
 
 from app_running import components_on
+from plain_text import plain
 
 
 def stories_on(app):
@@ -16,7 +15,7 @@ def stories_on(app):
 def captions_on(app):
     """The player's caption beside the lesson's opening, and beside each of its parts."""
     captions = {
-        int(part): html.unescape(re.sub("<[^>]+>", "", story["frames"][str(step)]["caption"]))
+        int(part): plain(story["frames"][str(step)]["caption"])
         for story in stories_on(app)
         for part, (step, _) in story["cues"].items()
     }

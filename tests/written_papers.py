@@ -1,12 +1,13 @@
 """Reading a sheet, its key and its tables back from their files, as a student and a marker would."""
 
 import csv
-import html
 import io
 import re
 from typing import NamedTuple
 
 import pandas as pd
+
+from plain_text import plain
 
 
 class Text(NamedTuple):
@@ -48,10 +49,6 @@ class PrintedPaper:
 
 def records(content):
     return list(csv.DictReader(io.StringIO(content.decode("utf-8-sig"))))
-
-
-def plain(markup):
-    return html.unescape(re.sub("<[^>]+>", "", markup))
 
 
 def _asked(letter, prompt, key, options):

@@ -1,15 +1,11 @@
-import html
 import re
 
+from plain_text import plain
 from pruning.tables import builtin
 from treetutor.ensembles.fitting import fit_ensemble
 from treetutor.ensembles.settings import AdaBoostSettings
 from treetutor.player.ensembles.members import MemberStory
 from treetutor.player.story import Position
-
-
-def plain(markup):
-    return html.unescape(re.sub("<[^>]+>", "", markup))
 
 
 def test_a_weighted_member_never_calls_a_weight_a_number_of_rows():

@@ -15,13 +15,14 @@ import pytest
 import naive_id3
 from by_hand import id3_trees, solve
 from export.samples import play_tennis
+from plain_text import plain
 from treetutor import read_table
 from treetutor.teaching.exercises import TOPICS, ExerciseError, make_exercise
 from treetutor.teaching.worksheets import class_files, mixed_variants, secret_seed, variants, worksheet_files
 from treetutor.teaching.worksheets.files import zipped
 from treetutor.teaching.worksheets.papers import right_answers
 from treetutor.text.markup import paragraph
-from written_papers import PrintedPaper, plain, records
+from written_papers import PrintedPaper, records
 
 SEEDS_A_TOPIC = int(os.environ.get("TREETUTOR_SEEDS", "8"))
 AWKWARD = [r"\input{x} $5 & 10% #_^~", "<script>alert(1)</script>", "=1+1", "[*a]--b"]

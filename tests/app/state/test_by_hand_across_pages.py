@@ -2,7 +2,7 @@
 
 import pytest
 
-from app_running import built, go_to, press, run_page, with_choices, words_on
+from app_running import built, go_to, press, run_page, said, with_choices
 from treetutor.growing.moves import Move
 from treetutor_app.views.prune import page as prune_page
 from treetutor_app.widgets.sidebar import choices
@@ -40,10 +40,6 @@ def pruned(monkeypatch, trees):
     app = run_page("prune", **IRIS).run()
     assert [trees[0].n_leaves, trees[-1].n_leaves] == [9, 2]
     return app
-
-
-def said(app):
-    return " ".join(words_on(app))
 
 
 @pytest.mark.parametrize("method", ["pessimistic", "cost_complexity", "depth"])

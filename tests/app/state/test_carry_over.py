@@ -6,7 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from app_running import built, go_to, press, run_page, upload, with_choices, words_on
+from app_running import built, go_to, press, run_page, said, upload, with_choices
 from treetutor.growing.moves import Move
 from treetutor_app.views.compare import models
 from treetutor_app.views.ensembles import sidebar as ensemble_sidebar
@@ -67,10 +67,6 @@ def seen(screen):
 
 def leaves(screen):
     return screen.study.learned.grown.n_leaves, screen.study.learned.tree.n_leaves
-
-
-def said(app):
-    return " ".join(words_on(app))
 
 
 @pytest.mark.parametrize("link", [{}, {"data": "iris"}], ids=str)

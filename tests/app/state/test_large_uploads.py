@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from app_running import go_to, open_share_menu, run_page, upload, with_choices, words_on
+from app_running import go_to, open_share_menu, run_page, said, upload, with_choices
 from treetutor.export.work_file import open_work
 from treetutor_app.widgets import saving, work_files
 
@@ -20,10 +20,6 @@ NAMING_THE_TABLE = {"data", "file", "name", "target", "read", "reader", "pinned"
 def choices(app):
     values = app.session_state["link"].values
     return {name: text for name, text in values.items() if name not in {*NAMING_THE_TABLE, "start"}}
-
-
-def said(app):
-    return " ".join(words_on(app))
 
 
 @pytest.fixture

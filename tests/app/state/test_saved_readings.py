@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from app_running import go_to, press, run_page, upload, with_choices, words_on
+from app_running import choose, go_to, press, run_page, upload, with_choices, words_on
 from treetutor.data.options import ReadOptions
 from treetutor.export.work_file import open_work
 from treetutor_app.state.sources import File
@@ -45,11 +45,6 @@ def link_of(app):
 
 def opened(content):
     return upload(run_page(), "work.json", content)
-
-
-def choose(app, label, title):
-    box = next(box for box in app.selectbox if box.label == label)
-    return box.set_value(title if isinstance(box.value, str | None) else box.options.index(title)).run()
 
 
 def assert_as_released(table, name):

@@ -9,7 +9,7 @@ from pathlib import Path
 import openpyxl
 import pytest
 
-from app_running import run_page, upload, words_on
+from app_running import run_page, said, upload
 from treetutor.data.errors import Caution
 from treetutor_app.widgets.upload.reading_summary import split_notes
 
@@ -37,11 +37,6 @@ def as_workbook(**sheets):
             sheet.append(row)
     book.save(file)
     return file.getvalue()
-
-
-def said(app):
-    assert not app.exception, [error.stack_trace for error in app.exception]
-    return " ".join(words_on(app))
 
 
 def link_of(app):

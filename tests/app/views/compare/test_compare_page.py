@@ -1,16 +1,12 @@
 import pytest
 
-from app_running import built, components_on, run_page, words_on
+from app_running import built, components_on, run_page, said
 from treetutor.data.encoded import encode
 from treetutor.growing.moves import Move
 from treetutor.growing.settings import Settings
 from treetutor.pruning.scores import cross_validate
 from treetutor_app.state import ensembles
 from treetutor_app.state.catalogue import load_builtin
-
-
-def said(app):
-    return " ".join(words_on(app))
 
 
 def press(app, label):

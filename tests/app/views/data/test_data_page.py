@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from app_running import run_page, words_on
+from app_running import choose, press, run_page, said
 from treetutor.data.editing.edits import CellEdits, diff_edits, pack, text_rows
 from treetutor.data.options import ReadOptions
 from treetutor.export.work_file import BuiltIn, Work, work_json
@@ -12,22 +12,8 @@ from treetutor_app.state.sources import File
 KOREAN = "날씨,바람,운동\n맑음,약함,예\n맑음,강함,아니오\n비,약함,아니오\n흐림,강함,예\n비,강함,아니오\n"
 
 
-def shown(app):
-    assert not app.exception, [error.stack_trace for error in app.exception]
-    return "\n".join(words_on(app))
-
-
 def chosen(app):
     return app.session_state["link"].values
-
-
-def choose(app, label, title):
-    box = next(box for box in app.selectbox if box.label == label)
-    return box.set_value(title if isinstance(box.value, str | None) else box.options.index(title)).run()
-
-
-def click(app, label):
-    return next(button for button in app.button if button.label == label).click().run()
 
 
 def upload(app, name, content, where="sidebar"):
@@ -42,15 +28,15 @@ def without_last_row():
 
 def test_day_can_be_put_back_and_the_edits_stay():
     app = run_page("data", data_tab="columns", edits=without_last_row())
-    assert "PlayTennis, edited: 13 rows, 4 attributes" in shown(app)
-    assert "Mitchell" in shown(app)
-    assert "PlayTennis, edited: 13 rows, 5 attributes" in shown(choose(app, "Use", "As an attribute"))
+    assert "PlayTennis, edited: 13 rows, 4 attributes" in said(app)
+    assert "Mitchell" in said(app)
+    assert "PlayTennis, edited: 13 rows, 5 attributes" in said(choose(app, "Use", "As an attribute"))
 
 
 def test_an_override_that_cannot_be_read_leaves_the_table():
     app = choose(run_page("data", data_tab="columns", column="Outlook"), "Type", "Numbers")
-    assert "PlayTennis was not changed. “Outlook” holds no numbers" in shown(app)
-    assert "14 rows, 4 attributes" in shown(app)
+    assert "PlayTennis was not changed. “Outlook” holds no numbers" in said(app)
+    assert "14 rows, 4 attributes" in said(app)
     assert "read" not in chosen(app)
 
 
@@ -67,16 +53,16 @@ def test_the_target_keeps_its_place_when_the_encoding_renames_it():
 
 def test_a_refused_upload_can_be_given_another_target():
     app = upload(run_page("data"), "sales.csv", b"sold,day\nyes,2024-01-01\nno,2024-01-02\nno,2024-01-03\n")
-    assert "holds dates" in shown(app)
-    assert "PlayTennis: 14 rows" in shown(app)
-    assert "sales.csv: 3 rows, 1 attribute" in shown(choose(app, "Target", "sold"))
+    assert "holds dates" in said(app)
+    assert "PlayTennis: 14 rows" in said(app)
+    assert "sales.csv: 3 rows, 1 attribute" in said(choose(app, "Target", "sold"))
 
 
 def test_a_waiting_link_takes_only_its_own_file_and_reads_it_its_way():
     file = File("k.csv", KOREAN.encode())
     app = run_page("data", data="upload", file=file.digest[:16], name=file.name, target="바람")
     upload(app, "other.csv", b"a,b\nx,y\nz,w\n", "link")
-    assert "link was made with a different file" in shown(app)
+    assert "link was made with a different file" in said(app)
     assert not app.tabs
     upload(app, file.name, file.content, "link")
     assert [box.value for box in app.selectbox if box.label == "Target"] == ["바람"]
@@ -85,16 +71,16 @@ def test_a_waiting_link_takes_only_its_own_file_and_reads_it_its_way():
 @pytest.mark.parametrize("link", [{"edits": "nonsense"}, {"edits": without_last_row(), "data": "watermelon"}])
 def test_edits_that_do_not_fit_show_no_table_until_asked(link):
     app = run_page("data", **link)
-    assert " edits " in shown(app)
+    assert " edits " in said(app)
     assert not app.tabs
-    assert click(app, "Open this table without the link's changes").tabs
+    assert press(app, "Open this table without the link's changes").tabs
 
 
 def test_a_work_file_brings_back_its_page_edits_and_step():
     choices = {"page": "data", "edits": without_last_row(), "step": "4", "algorithm": "cart"}
     work = work_json(Work(BuiltIn("playtennis"), ReadOptions(), "PlayTennis", choices))
     app = upload(run_page("grow", data="iris"), "work.json", work.encode())
-    assert "PlayTennis, edited: 13 rows" in shown(app)
+    assert "PlayTennis, edited: 13 rows" in said(app)
     assert (chosen(app)["step"], chosen(app)["algorithm"]) == ("4", "cart")
     assert json.loads(chosen(app)["read"]) == {}
 
@@ -102,4 +88,4 @@ def test_a_work_file_brings_back_its_page_edits_and_step():
 def test_pruning_by_hand_in_a_version_1_work_file_still_applies():
     choices = {"page": "grow", "tab": "rules", "pruning": "none", "cut": "1", "edited": "661b9767"}
     work = work_json(Work(BuiltIn("playtennis"), ReadOptions(), "PlayTennis", choices))
-    assert "as 4 rules" in shown(upload(run_page("grow", data="iris"), "work.json", work.encode()))
+    assert "as 4 rules" in said(upload(run_page("grow", data="iris"), "work.json", work.encode()))

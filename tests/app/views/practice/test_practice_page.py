@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from app_running import run_page, words_on
+from app_running import run_page, said, words_on
 from treetutor.teaching.exercises import make_exercise
 
 
@@ -17,10 +17,6 @@ def answer(app, typed):
     if app.main.text_input:
         app.main.text_input[0].set_value(typed)
     press(app, "Check" if app.main.text_input else f"`{typed}`")
-
-
-def said(app):
-    return " ".join(words_on(app))
 
 
 def tally_on(app):

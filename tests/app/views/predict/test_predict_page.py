@@ -2,14 +2,9 @@ import json
 
 import pytest
 
-from app_running import components_on, run_page, upload, words_on
+from app_running import components_on, run_page, said, upload
 
 HEADER = "outlook,Temperature,Humidity,Wind,PlayTennis\n"
-
-
-def shown(app):
-    assert not app.exception, [error.stack_trace for error in app.exception]
-    return "\n".join(words_on(app))
 
 
 def captions(app):
@@ -48,14 +43,14 @@ def test_an_unseen_value_is_named_and_divided():
 def test_a_bad_entry_leaves_the_row():
     app = run_page("predict", data="temperature", row="2")
     app.text_input[0].set_value("warm").run()
-    assert "type a number" in shown(app)
+    assert "type a number" in said(app)
     assert app.text_input[0].value == "48"
 
 
 @pytest.mark.parametrize("row", ["15", "-1", "x", "1:[", '1:{"Wind":3}'])
 def test_a_damaged_row_is_never_replaced_by_another(row):
     app = run_page("predict", row=row)
-    assert "row" in shown(app)
+    assert "row" in said(app)
     assert not components_on(app)
 
 
@@ -64,19 +59,19 @@ def test_a_second_file_is_predicted_scored_and_its_new_values_counted():
     app = with_second_file(HEADER + rows)
     assert app.dataframe[0].value.iloc[:, 0].tolist() == ["No", "Yes", "Yes", "Yes"]
     assert app.metric[0].value == "66.7%"
-    assert "2 rows have new values" in shown(app)
-    assert "1 row has a class that the model never saw" in shown(app)
+    assert "2 rows have new values" in said(app)
+    assert "1 row has a class that the model never saw" in said(app)
 
 
 def test_a_missing_column_is_named():
-    assert "no column “Wind”" in shown(with_second_file("Outlook,Temperature,Humidity\nSunny,Hot,High\n"))
+    assert "no column “Wind”" in said(with_second_file("Outlook,Temperature,Humidity\nSunny,Hot,High\n"))
 
 
 def test_an_ambiguous_second_file_can_be_settled():
     app = with_second_file("Temperature\n40\n6O\n72\n", data="temperature")
-    assert "is not a number" in shown(app)
+    assert "is not a number" in said(app)
     next(button for button in app.button if "as missing" in button.label).click().run()
-    assert "new.csv: 3 rows predicted" in shown(app)
+    assert "new.csv: 3 rows predicted" in said(app)
 
 
 def test_a_date_in_the_row_stays_on_one_line():
