@@ -42,6 +42,10 @@ def score_title(schema: Schema, by_cost: bool = False) -> str:
     return tr("Average cost") if by_cost else tr("Accuracy")
 
 
+def error_name(schema: Schema) -> str:
+    return tr("RMSE") if schema.is_regression else tr("error rate")
+
+
 def score_from(schema: Schema, loss: float, by_cost: bool = False) -> str:
     """Write the score that follows from an error rate, an average cost or a mean squared error."""
     if by_cost:

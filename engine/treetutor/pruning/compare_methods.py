@@ -9,11 +9,11 @@ from numpy.typing import ArrayLike
 from treetutor.data.encoded import EncodedTable
 from treetutor.growing.settings import Settings
 from treetutor.pruning.learning import Learned, learn
+from treetutor.pruning.pessimistic.pruner import NEEDS_CLASSES
 from treetutor.pruning.roles import Role, TooFewRowsError, assign_folds, checked_roles, with_validation_rows
 from treetutor.pruning.scores import Score, scores
 from treetutor.pruning.settings import Method, Pruning
 from treetutor.pruning.size_choice import Progress
-from treetutor.text.messages import tr
 
 METHODS: tuple[Method, ...] = ("none", "reduced_error", "pessimistic", "cost_complexity", "depth")
 
@@ -36,9 +36,7 @@ def why_methods_do_not_apply(
     parts = checked_roles(table, roles)
     reasons: dict[str, str | None] = dict.fromkeys((*METHODS, "early_stopping"))
     if table.schema.is_regression:
-        reasons["pessimistic"] = tr(
-            "Pessimistic pruning counts misclassified rows, so it needs classes, not numbers."
-        )
+        reasons["pessimistic"] = NEEDS_CLASSES.tr()
     try:
         with_validation_rows(table, parts, pruning.validation_share, pruning.seed)
     except TooFewRowsError as error:

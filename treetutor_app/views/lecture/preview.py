@@ -1,32 +1,19 @@
 """A still picture of the step that a lecture's link opens on."""
 
 from dataclasses import replace
-from pathlib import Path
 
-import streamlit as st
-
-from treetutor.player.browser_files import (
-    PLAYER_SCRIPTS,
-    PLAYER_STYLES,
-    browser_html,
-    browser_source,
-    chunk_to_json,
-)
+from treetutor.player.browser_files import chunk_to_json
 from treetutor.player.story import Position
 from treetutor.text.messages import tr
 from treetutor_app.state.lecture.listing import LectureLink
 from treetutor_app.state.sources import FileNeededError
 from treetutor_app.views.lessons.course.lesson import Address
+from treetutor_app.views.lessons.live_player import show_lesson_player
 from treetutor_app.views.lessons.scenes.stories import chunk_for, story_about
 from treetutor_app.views.lessons.scenes.storyboard import scene_at
 from treetutor_app.widgets.controls import show_progress, show_text
-from treetutor_app.widgets.player.component import name_in_language
 from treetutor_app.widgets.player.playing import step_within
 
-_STATIC = Path(__file__).parents[2] / "static"
-_LESSON_STYLE, _LESSON_SCRIPT = (
-    (_STATIC / f"lesson_player.{kind}").read_text("utf-8") for kind in ("css", "js")
-)
 _STYLE = ".player { --player-height: max(26rem, 100vh - 17rem); } .controls { display: none !important; }"
 _SCRIPT = """export default ({ parentElement, data }) => {
   const root = parentElement.querySelector(".player");
@@ -53,14 +40,7 @@ def show_preview(entry: LectureLink) -> None:
     step = step_within(story, scene.step)
     chunk = chunk_for(story, [Position(step)])
     chunk = replace(chunk, frames={step: chunk.frames[step]})
-    preview = st.components.v2.component(
-        name_in_language("preview"),
-        html=browser_html("player.html"),
-        css=browser_source(*PLAYER_STYLES) + _LESSON_STYLE + _STYLE,
-        js=browser_source(*PLAYER_SCRIPTS) + _LESSON_SCRIPT + _SCRIPT,
-    )
-    preview(
-        key="preview", data={"story": story.key, "step": step, "length": len(story), **chunk_to_json(chunk)}
-    )
+    data = {"story": story.key, "step": step, "length": len(story), **chunk_to_json(chunk)}
+    show_lesson_player("preview", data, _SCRIPT, _STYLE)
     if entry.opens_on_chart:
         show_text(tr("In the lecture, this step opens on the chart beneath this player."), "aside")

@@ -13,18 +13,19 @@ from treetutor.player.browser_files import (
     chunk_to_json,
 )
 from treetutor.player.story import Position, Story
-from treetutor.text.language import current_language
 from treetutor.text.messages import quoted, sentences, tr
 from treetutor_app.views.lessons.course.syllabus import SyllabusEntry
 from treetutor_app.views.lessons.scenes.slides import Slide, SlideStory
 from treetutor_app.views.lessons.scenes.stories import chunk_for, story_about
 from treetutor_app.views.lessons.scenes.storyboard import Scene
 from treetutor_app.widgets.controls import show_progress
+from treetutor_app.widgets.player.component import name_in_language
 from treetutor_app.widgets.player.playing import step_within
 
 _STATIC = Path(__file__).parents[2] / "static"
-_STYLE, _SCRIPT = ((_STATIC / f"lesson_player.{kind}").read_text("utf-8") for kind in ("css", "js"))
-_SCRIPT += (_STATIC / "lesson_follower.js").read_text("utf-8")
+_STYLE, _SCRIPT, _FOLLOWER = (
+    (_STATIC / f"lesson_{name}").read_text("utf-8") for name in ("player.css", "player.js", "follower.js")
+)
 # Each story is a component of its own, so that the first is shown while the others are fitted.
 _HAND_OVER = """export default ({ data, setStateValue }) => {
   const ask = (position) => setStateValue("position", position);
@@ -34,14 +35,19 @@ _HAND_OVER = """export default ({ data, setStateValue }) => {
 }"""
 
 
-def mount_player(entry: SyllabusEntry) -> None:
+def show_lesson_player(name: str, data: object, script: str, style: str = "") -> None:
+    """Show a player that `script` moves in the browser, and to which `data` is given."""
     player = st.components.v2.component(
-        f"lesson-player-{current_language()}",
+        name_in_language(name),
         html=browser_html("player.html"),
-        css=browser_source(*PLAYER_STYLES) + _STYLE,
-        js=browser_source(*PLAYER_SCRIPTS) + _SCRIPT,
+        css=browser_source(*PLAYER_STYLES) + _STYLE + style,
+        js=browser_source(*PLAYER_SCRIPTS) + _SCRIPT + script,
     )
-    player(key="lesson-player", data=entry.slug)
+    player(key=name, data=data)
+
+
+def mount_player(entry: SyllabusEntry) -> None:
+    show_lesson_player("lesson-player", entry.slug, _FOLLOWER)
 
 
 def send_stories(entry: SyllabusEntry, scenes: Sequence[Scene]) -> None:

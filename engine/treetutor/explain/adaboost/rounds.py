@@ -17,11 +17,11 @@ from treetutor.explain.ensembles.boosting import (
     format_short,
     has_row_weights,
     name_rows,
-    row_name,
+    row_number,
     snap_to_zero,
 )
 from treetutor.explain.ensembles.members import round_count
-from treetutor.explain.scores import format_error, leaf_count, row_count
+from treetutor.explain.scores import error_name, format_error, leaf_count, row_count
 from treetutor.properties import cached_property
 from treetutor.pruning.roles import Role
 from treetutor.text.markup import RichText, strong
@@ -68,7 +68,7 @@ class AdaBoostRun:
             return sentences(
                 rich(
                     "With the given row weights, its {error} is **{value}** on the {rows}.",
-                    error=tr("RMSE") if schema.is_regression else tr("error rate"),
+                    error=error_name(schema),
                     value=format_error(schema, error),
                     rows=rows,
                 ),
@@ -230,7 +230,7 @@ def _error(working: AdaBoostWorking) -> RichText:
         worst = rich(
             "Tree {number} is furthest off for row {row}, by **{largest}**.",
             number=number,
-            row=row_name(working.example),
+            row=row_number(working.example),
             largest=format_short(worked.max_residual, 3),
         )
         loss = _LOSSES[working.model.settings.loss].tr(largest=format_short(worked.max_residual, 3))
@@ -279,8 +279,8 @@ def _reweight(working: AdaBoostWorking) -> RichText:
         return rich(
             "Badly predicted rows get more weight. The weight of row {worst} is multiplied by **{up}**, "
             "and that of row {best} by **{down}**.",
-            worst=row_name(rows[0]),
-            best=row_name(rows[1]),
+            worst=row_number(rows[0]),
+            best=row_number(rows[1]),
             up=up,
             down=down,
         )

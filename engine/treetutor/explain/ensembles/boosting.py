@@ -151,7 +151,7 @@ def negated(value: float) -> RichText:
     return group(NEGATIVE, plain(value)) if value > 0 else plain(-value)
 
 
-def row_name(row: int) -> str:
+def row_number(row: int) -> str:
     return format_count(row + 1)
 
 
@@ -159,7 +159,7 @@ def name_rows(rows: Integers, most: int = 5) -> RichText:
     """Name a few rows by number, or else count them."""
     if len(rows) > most:
         return as_rich_text(row_count(len(rows)))
-    return rich("row {numbers}", "rows {numbers}", n=len(rows), numbers=all_of(map(row_name, rows), most))
+    return rich("row {numbers}", "rows {numbers}", n=len(rows), numbers=all_of(map(row_number, rows), most))
 
 
 def answer_cell(schema: Schema, answer: float) -> str:
@@ -178,7 +178,7 @@ def rows_table(
     body = [
         TableRow(
             [
-                row_name(row),
+                row_number(row),
                 *(short_value(one, training.values[0, row], ROOM_IN_A_CELL) for one in alone),
                 *(cell(row) for cell in columns.values()),
             ],

@@ -13,7 +13,7 @@ from treetutor.explain.ensembles.boosting import BY_WEIGHT, NO_TEST_ROWS, first_
 from treetutor.explain.ensembles.members import tree_count
 from treetutor.explain.growing.captions import brief_condition
 from treetutor.explain.growing.reasons import why_leaf, why_rejected
-from treetutor.explain.scores import ROLE_TITLES, format_error, leaf_count, more_row, row_count
+from treetutor.explain.scores import ROLE_TITLES, error_name, format_error, leaf_count, more_row, row_count
 from treetutor.explain.working import Candidate, Working
 from treetutor.pruning.roles import Role
 from treetutor.splitting.candidates import CandidateStatus
@@ -159,7 +159,7 @@ def _candidate_row(root: Working, candidate: Candidate, is_random: bool) -> Tabl
 
 def combined_caption(forest: Forest, errors: ForestErrors, n_trees: int) -> RichText:
     schema, bag, at = forest.schema, errors.out_of_bag, n_trees - 1
-    name, found = tr("RMSE") if schema.is_regression else tr("error rate"), NO_TEST_ROWS.rich()
+    name, found = error_name(schema), NO_TEST_ROWS.rich()
     if errors.test is not None:
         found = rich(
             "Its {error} on {rows} is **{value}**. "

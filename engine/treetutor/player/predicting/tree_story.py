@@ -108,7 +108,7 @@ class PredictionStory:
         return Frame(
             caption.html,
             panel,
-            tr("Start"),
+            tr("Start", context="noun"),
             0,
             pictures.nodes_in_view(tree, 0),
             _PHASE,

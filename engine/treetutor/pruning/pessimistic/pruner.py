@@ -32,11 +32,12 @@ from treetutor.pruning.settings import Pruning
 from treetutor.pruning.steps import Outcome, Stage, Steps
 from treetutor.splitting.choices import Choices
 from treetutor.splitting.rows import NodeRows, Training
+from treetutor.text.messages import Message
 from treetutor.tree.arrays import NONE, Record, TreeArrays
 from treetutor.tree.editing import children_of, make_leaf, take_split
 
 EPSILON = 1e-6
-NEEDS_CLASSES = "Pessimistic pruning counts wrongly classified rows, so it needs classes, not numbers."
+NEEDS_CLASSES = Message("Pessimistic pruning counts misclassified rows, so it needs classes, not numbers.")
 
 
 class PessimisticPruner(NamedTuple):
@@ -51,7 +52,7 @@ class PessimisticPruner(NamedTuple):
 
 def prune_pessimistically(steps: Steps, table: EncodedTable, settings: Settings, pruning: Pruning) -> Steps:
     if table.schema.is_regression:
-        raise ValueError(NEEDS_CLASSES)
+        raise ValueError(NEEDS_CLASSES.tr())
     draft, (training, choices) = steps.draft(), prepare_unsorted(table, settings)
     splits = draft.tests[draft.nodes["first_test"][draft.nodes["n_children"] > 0]]
     if pruning.subtree_raising:

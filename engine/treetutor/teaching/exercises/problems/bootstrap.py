@@ -3,7 +3,7 @@
 import numpy as np
 
 from treetutor.ensembles.bootstrap import LIMIT_OF_DISTINCT_SHARE, Bootstrap, draw_rows
-from treetutor.explain.ensembles.boosting import row_name
+from treetutor.explain.ensembles.boosting import row_number
 from treetutor.explain.forest.samples import expected_formula
 from treetutor.teaching.exercises.exercise_data import ExerciseData
 from treetutor.teaching.exercises.keys import make_key
@@ -17,7 +17,7 @@ from treetutor.text.messages import named, rich, tr
 
 def bootstrap(material: ExerciseData, rng: np.random.Generator) -> Problem:
     sample = draw_rows(material.table.weights, None, True, rng)
-    n_draws, draws = len(sample.draws), ", ".join(map(row_name, sample.draws.tolist()))
+    n_draws, draws = len(sample.draws), ", ".join(map(row_number, sample.draws.tolist()))
     statement = rich(
         "One tree of a forest is grown on a bootstrap sample: {n} rows that are drawn from this table with "
         "replacement. These rows were drawn: **{rows}**.",

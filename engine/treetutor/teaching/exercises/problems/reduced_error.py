@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from treetutor.data.schema import Integers, Schema
-from treetutor.explain.ensembles.boosting import row_name
+from treetutor.explain.ensembles.boosting import row_number
 from treetutor.explain.growing.captions import class_breakdown
 from treetutor.explain.predicting.path import RowPath
 from treetutor.explain.pruning.captions import comparison_caption
@@ -125,7 +125,7 @@ def _as_leaf(decision: PruningDecision, rows: _Validation) -> Question:
 
 def _marked(schema: Schema, rows: _Validation, n_wrong: int) -> RichText:
     pairs = (
-        (row_name(row), schema.classes[rows.own[row]], schema.classes[rows.said[row]]) for row in rows.here
+        (row_number(row), schema.classes[rows.own[row]], schema.classes[rows.said[row]]) for row in rows.here
     )
     body = [
         TableRow([row, own, said, tr("correct") if own == said else tr("wrong")]) for row, own, said in pairs

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from functools import reduce
 
-from treetutor.explain.ensembles.boosting import row_name
+from treetutor.explain.ensembles.boosting import row_number
 from treetutor.growing.settings import Settings
 from treetutor.teaching.exercises.keys import make_key
 from treetutor.text.markup import RichText
@@ -33,7 +33,7 @@ def rows_with(conditions: Conditions) -> RichText:
 
 def row_numbers(rows: Iterable[int]) -> RichText:
     """List all these rows by their numbers, to follow a colon."""
-    names = [row_name(row) for row in rows]
+    names = [row_number(row) for row in rows]
     return all_of(names, len(names)) if names else rich("none", context="an empty list of rows")
 
 
