@@ -11,7 +11,9 @@ from treetutor.data.encoded import encode
 from treetutor.growing.by_hand.partial_tree import build
 from treetutor.growing.moves import Move, place_of
 from treetutor.growing.settings import Settings
+from treetutor.teaching.limits.boolean import outputs_of, truth_table
 from treetutor.text.language import using_language
+from treetutor_app.server import visitors
 from treetutor_app.views.data import editing
 from treetutor_app.views.ensembles import tabs
 from treetutor_app.widgets import grids, saving
@@ -25,6 +27,14 @@ ROWS = {
     "en": "Outlook,Temperature,Humidity,Wind,PlayTennis\nSunny,Hot,High,Weak,No\nRain,Hot,High,Weak,No\n",
     "ko": "날씨,기온,습도,바람,테니스\n맑음,더움,높음,약함,아니요\n비,더움,높음,약함,아니요\n",
 }
+
+
+@pytest.fixture(autouse=True)
+def no_language_left_behind():
+    """Every AppTest has the same session, and a later test's script may not choose a language."""
+    yield
+    for visit in visitors.visits.values():
+        visit.language = None
 
 
 @pytest.fixture
@@ -109,6 +119,8 @@ def test_a_link_gives_the_same_files_in_every_language(page, choices, downloads)
         ("data", {}, "loaded.target", "Wind", "Wind"),
         ("data", {"data_tab": "columns", "column": "Outlook"}, "column.order", ["Rain"], ["비"]),
         ("grow", {}, "tie_order", ["Wind"], ["Wind"]),
+        ("grow", {"tab": "regions"}, "across", "Wind", "Wind"),
+        ("limits", {"limits_tab": "formula"}, "limits_class", "No", "No"),
         ("predict", {}, "value.category.0", "Rain", "비"),
     ],
 )
@@ -175,3 +187,9 @@ def test_a_model_saved_in_one_language_opens_in_another(downloads):
     upload(app, "model.json", written(downloads, "ko")["tree-json.json"], "model")
     assert any("model.json" in text for text in words_on(app))
     assert shown(app)
+
+
+@pytest.mark.parametrize("code", ["en", "ko", "zh", "ja"])
+def test_true_has_the_first_colour_in_a_truth_table(code):
+    with using_language(code):
+        assert truth_table(outputs_of("majority", 3)).schema.display_order == (1, 0)

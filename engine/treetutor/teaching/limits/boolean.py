@@ -9,6 +9,7 @@ import numpy as np
 
 from treetutor.data.encoded import EncodedTable, table_of
 from treetutor.data.schema import Attribute, Flags, Integers, Schema
+from treetutor.data.translation import Translation
 from treetutor.explain.scores import leaf_count, row_count
 from treetutor.growing.grower import grow
 from treetutor.growing.settings import Settings
@@ -72,9 +73,10 @@ def outputs_of(function: str, n_inputs: int, m: int = 2) -> Flags:
 def boolean_table(inputs: Integers, outputs: Flags) -> EncodedTable:
     attributes = tuple(Attribute(name, "category", ("0", "1")) for name in ascii_uppercase[: len(inputs)])
     values = np.ascontiguousarray(inputs, np.float64)
-    return table_of(
-        Schema(attributes, tr("Output"), (tr("False"), tr("True"))), values, outputs.astype(np.float64), None
-    )
+    target, classes = tr("Output"), (tr("False"), tr("True"))
+    # The original names decide which class has the first colour.
+    names = Translation(labels=((target, "False", classes[0]), (target, "True", classes[1])))
+    return table_of(Schema(attributes, target, classes, names), values, outputs.astype(np.float64), None)
 
 
 def truth_table(outputs: Flags) -> EncodedTable:

@@ -16,12 +16,14 @@ def _script(params):
 
     from treetutor.player.story import Position
     from treetutor_app.state import hand_built, link
+    from treetutor_app.state.language import choose_language
     from treetutor_app.state.study import load_study
     from treetutor_app.views.build.commands import build_state_for, handle_command
     from treetutor_app.views.build.page import building_story
     from treetutor_app.widgets.sidebar.choices import chosen_data
 
     state = st.session_state
+    choose_language()
     if "link" not in state:
         link.restore(params, None)
     if act := state.pop("act", None):
@@ -41,6 +43,8 @@ class Builder:
 
     def __init__(self, **params):
         self.app = AppTest.from_function(_script, args=(params,), default_timeout=180)
+        if "lang" in params:
+            self.app.query_params["lang"] = params["lang"]
         self.send()
 
     def send(self, *commands, act=None):
@@ -229,3 +233,15 @@ def test_the_rows_to_vote_on_are_sorted_into_the_branches_being_tried():
     """Mitchell's days 1, 2, 8, 9 and 11 are Sunny, and days 3, 7, 12 and 13 Overcast."""
     data = Builder(data="playtennis", build_ask="yes").send("try 0").frame.data
     assert re.findall('data-rows="(.*?)"', data.html) == ["0 1 7 8 10", "2 6 11 12", "3 4 5 9 13"]
+
+
+def test_the_same_choices_make_the_same_link_in_every_language():
+    def link_in(code):
+        # Income has the categories low and high, which a place also uses for a threshold's sides.
+        builder = Builder(data="buys-computer", algorithm="cart", lang=code)
+        builder.send("try 1", "group 2 1", "split", "try 0", "split", "finish_all")
+        return builder.values, builder.n_leaves, builder.moves[0].attribute
+
+    english, korean = link_in("en"), link_in("ko")
+    assert korean[:2] == english[:2]
+    assert (english[2], korean[2]) == ("income", "소득")
