@@ -23,9 +23,9 @@ def _script(params):
     from treetutor_app.widgets.sidebar.choices import chosen_data
 
     state = st.session_state
-    choose_language()
     if "link" not in state:
         link.restore(params, None)
+    choose_language()
     if act := state.pop("act", None):
         act()
     link.arrive("build")
