@@ -2,7 +2,6 @@
 
 import json
 from copy import copy
-from pathlib import Path
 
 import streamlit as st
 from starlette.requests import Request
@@ -11,7 +10,7 @@ from starlette.routing import Route
 
 from treetutor.text.language import cache_by_language
 from treetutor.text.messages import tr
-from treetutor_app.locations import page_script
+from treetutor_app.locations import STATIC, page_script
 from treetutor_app.server.admission import run_in_order
 from treetutor_app.server.caches import new_screen
 from treetutor_app.server.streamlit_insides import page_asked_for
@@ -24,8 +23,6 @@ from treetutor_app.views.lessons.course.place import note_arrival
 from treetutor_app.widgets.language_menu import language_menu, translation_notice
 from treetutor_app.widgets.page_scripts import page_scripts
 from treetutor_app.widgets.player.presenting import presenter
-
-_STATIC = Path(__file__).parent / "static"
 
 
 async def _go_home(request: Request) -> RedirectResponse:
@@ -41,8 +38,8 @@ HOME_BY_NAME = Route(f"/{HOME}", _go_home)
 @link.cached_for_run()
 def main() -> None:
     choose_language()
-    st.set_page_config(page_icon=str(_STATIC / "icon.svg"), layout="wide", initial_sidebar_state=250)
-    st.logo(str(_STATIC / "logo.svg"), size="large")
+    st.set_page_config(page_icon=str(STATIC / "icon.svg"), layout="wide", initial_sidebar_state=250)
+    st.logo(str(STATIC / "logo.svg"), size="large")
     st.html(_styles())
     pages = {path: copy(_page(path)) for path in PAGES}
     if link.is_from_menu() and (next_page := page_asked_for(pages)) and next_page != link.current_page():
@@ -61,7 +58,7 @@ def main() -> None:
         # The switch empties the address as the menu does, but what it opens is a link.
         link.arrive(wanted)
         st.switch_page(pages[wanted])
-    st.container(key="menu-script").html(_STATIC / "menu.html", unsafe_allow_javascript=True)
+    st.container(key="menu-script").html(STATIC / "menu.html", unsafe_allow_javascript=True)
     language_menu()
     presenter(path)
     page_scripts()
@@ -74,7 +71,7 @@ def main() -> None:
 @cache_by_language()
 def _styles() -> str:
     """Join the style sheets into one element, large enough for the browser to cache."""
-    sheets = ((_STATIC / f"{name}.css").read_text("utf-8") for name in ("page", "lessons", "presenting"))
+    sheets = ((STATIC / f"{name}.css").read_text("utf-8") for name in ("page", "lessons", "presenting"))
     words = {
         "menu": tr("Menu and settings"),
         "pinch": tr("Pinch to zoom"),

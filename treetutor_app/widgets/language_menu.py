@@ -1,14 +1,13 @@
 """The menu of languages, which also tells the browser the page's language."""
 
-from pathlib import Path
-
 import streamlit as st
 
 from treetutor.text.language import ENGLISH, PSEUDO, current_language, languages
 from treetutor.text.messages import tr
+from treetutor_app.locations import STATIC
 from treetutor_app.state import link
 
-_SCRIPT = (Path(__file__).parents[1] / "static" / "language.js").read_text(encoding="utf-8")
+_SCRIPT = (STATIC / "language.js").read_text(encoding="utf-8")
 
 
 def language_menu() -> None:

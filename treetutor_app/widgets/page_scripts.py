@@ -1,13 +1,11 @@
 """What the browser does on every page: keep uploads over a reload, work charts by touch, show open tabs."""
 
-from pathlib import Path
-
 import streamlit as st
 
+from treetutor_app.locations import STATIC
 from treetutor_app.state import sources, tab_memory
 
-_STATIC = Path(__file__).parents[1] / "static"
-_TOUCH = "".join((_STATIC / name).read_text("utf-8") for name in ("open_tab.js", "touch.js"))
+_TOUCH = "".join((STATIC / name).read_text("utf-8") for name in ("open_tab.js", "touch.js"))
 
 
 def page_scripts() -> None:

@@ -1,7 +1,6 @@
 """The player beside a lesson's text. It follows the reader in the browser, without asking the server."""
 
 from collections.abc import Sequence
-from pathlib import Path
 
 import streamlit as st
 
@@ -14,6 +13,7 @@ from treetutor.player.browser_files import (
 )
 from treetutor.player.story import Position, Story
 from treetutor.text.messages import quoted, sentences, tr
+from treetutor_app.locations import STATIC
 from treetutor_app.views.lessons.course.syllabus import SyllabusEntry
 from treetutor_app.views.lessons.scenes.slides import Slide, SlideStory
 from treetutor_app.views.lessons.scenes.stories import chunk_for, story_about
@@ -22,9 +22,8 @@ from treetutor_app.widgets.controls import show_progress
 from treetutor_app.widgets.player.component import name_in_language
 from treetutor_app.widgets.player.playing import step_within
 
-_STATIC = Path(__file__).parents[2] / "static"
 _STYLE, _SCRIPT, _FOLLOWER = (
-    (_STATIC / f"lesson_{name}").read_text("utf-8") for name in ("player.css", "player.js", "follower.js")
+    (STATIC / f"lesson_{name}").read_text("utf-8") for name in ("player.css", "player.js", "follower.js")
 )
 # Each story is a component of its own, so that the first is shown while the others are fitted.
 _HAND_OVER = """export default ({ data, setStateValue }) => {

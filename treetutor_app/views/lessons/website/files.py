@@ -12,6 +12,7 @@ from treetutor.player.standalone.page import player_page
 from treetutor.teaching.worksheets.files import Files
 from treetutor.text.language import current_language
 from treetutor.text.messages import quoted, sentences, tr, tr_data
+from treetutor_app.locations import STATIC
 from treetutor_app.state.lecture.listing import LectureLink
 from treetutor_app.state.sources import FileNeededError
 from treetutor_app.views.lessons.course.glossary import LANGUAGES
@@ -24,7 +25,7 @@ from treetutor_app.views.lessons.website import markdown
 from treetutor_app.widgets.player.playing import step_within
 
 Report = Callable[[str], None]
-_HERE, _STATIC = Path(__file__).parent, Path(__file__).parents[3] / "static"
+_HERE = Path(__file__).parent
 _TEMPLATES = jinja2.Environment(loader=jinja2.FileSystemLoader(_HERE), autoescape=True, trim_blocks=True)
 
 
@@ -64,10 +65,8 @@ def lecture_files(links: Sequence[LectureLink], report: Report) -> Files:
 def _players(scenes: Sequence[Scene], report: Report) -> tuple[Files, dict[Scene | None, str]]:
     """Save each story once, and give the address of each scene in it."""
     files, addresses = Files(), dict[Scene | None, str]()
-    styles = "".join(
-        path.read_text("utf-8") for path in (_STATIC / "lesson_player.css", _HERE / "player.css")
-    )
-    script = (_STATIC / "lesson_player.js").read_text("utf-8") + "Player = LessonPlayer;\n"
+    styles = "".join(path.read_text("utf-8") for path in (STATIC / "lesson_player.css", _HERE / "player.css"))
+    script = (STATIC / "lesson_player.js").read_text("utf-8") + "Player = LessonPlayer;\n"
     for number, subject in enumerate(dict.fromkeys(scene.subject for scene in scenes), 1):
         try:
             story = story_about(subject)
