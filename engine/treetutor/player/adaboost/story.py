@@ -82,11 +82,13 @@ class AdaBoostStory(EnsembleStory):
         before, after = np.maximum(
             sizes * min(plot.size, _LARGEST_MARKER / sizes.max(initial=1)), _SMALLEST_MARKER
         )
-        # Nearly every row of a regression has some error, so none is ringed.
-        wrong = None if working.schema.is_regression else worked.wrong
+        wrong, errors = worked.wrong, tr("The rows that tree {number} misclassifies", number=number)
+        if working.schema.is_regression:
+            # Nearly every row has some error, so only the one that scales the losses is ringed.
+            wrong = (np.arange(working.table.n_rows) == working.example) & (worked.max_residual > 0)
+            errors = tr("The row with the largest error")
         shading, plain, ringed = plot.regions(own), plot.points(before), plot.points(before, wrong)
         predicts = tr("What tree {number} predicts", number=number)
-        errors = predicts if wrong is None else tr("The rows that tree {number} misclassifies", number=number)
         figures = [
             plot.figure(tr("Rows, sized by weight"), "", plain),
             plot.figure(predicts, shading, plain),
