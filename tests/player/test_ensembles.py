@@ -67,6 +67,18 @@ def test_a_card_of_a_boosted_tree_calls_a_weight_a_weight():
         assert "7.5 rows" not in picture.svg
 
 
+def test_adaboost_r2_names_the_row_whose_error_scales_every_loss():
+    table = builtin("ten-steps")
+    story = adaboost_story(table, n_estimators=1, max_depth=1)
+    errors = np.abs(story.model.trees[0].predict(table.values) - table.targets)
+    frame, largest = shown_at(story, 2)[0], f"{errors.max():.3f}".rstrip("0")
+    assert f"row {errors.argmax() + 1}, by <b>{largest}</b>" in frame.caption
+    assert f"its own error ÷ {largest}" in frame.caption
+    assert f"e = {(errors / errors.max()).mean():.4f}".rstrip("0") in frame.caption
+    assert frame.data.html.count('class="ring"') == 1
+    assert f">Row {errors.argmax() + 1}<" in frame.data.html
+
+
 def test_a_markers_area_is_in_proportion_to_its_weight():
     story = adaboost_story(builtin("ten-points"), n_estimators=3, half=True, criterion="error")
     marks = re.findall(r"--x:([\d.]+);[^;]+;--pitch:([\d.]+)em", shown_at(story, 6)[0].data.html)

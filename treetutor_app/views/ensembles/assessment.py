@@ -1,4 +1,4 @@
-"""The Accuracy tab of every ensemble page, and boosting's Importance tab."""
+"""The final scores on every ensemble page, and boosting's Importance tab."""
 
 import numpy as np
 import streamlit as st

@@ -29,7 +29,7 @@ class GradientPrediction(PredictionWorking[GradientBoosting]):
 
     def opening_caption(self, row: str) -> RichText:
         scores = self.ensemble.start
-        start = rich("Every row starts with the same score for each class.")
+        start = rich("Each class has a starting score F₀, which is the same for every row.")
         if len(scores) == 1:
             start = rich("Every row starts at F₀ = **{value}**.", value=format_number(scores[0]))
         path = rich(

@@ -88,6 +88,10 @@ class AdaBoostStory(EnsembleStory):
             wrong = (np.arange(working.table.n_rows) == working.example) & (worked.max_residual > 0)
             errors = tr("The row with the largest error")
         shading, plain, ringed = plot.regions(own), plot.points(before), plot.points(before, wrong)
+        if working.schema.is_regression:
+            name, is_worst = tr("Row {number}", number=working.example + 1), wrong[plot.rows]
+            for place in zip(plot.across[is_worst], plot.up[is_worst], strict=True):
+                ringed += charts.label(name, *place, "accent above")
         predicts = tr("What tree {number} predicts", number=number)
         figures = [
             plot.figure(tr("Rows, sized by weight"), "", plain),

@@ -67,7 +67,8 @@ class RoundsChart:
             y = y._replace(ticks=[(at, f"{100 * at:g}%") for at, _ in y.ticks])
         elif any(len(label) > _LONGEST_TICK for _, label in y.ticks):
             y = y._replace(ticks=[(at, f"{at:.2g}") for at, _ in y.ticks])
-        self._y = y
+        # A chart with its own ends is a low one.
+        self._y = y._replace(ticks=y.ticks[::2]) if ends and y.ticks[4:] else y
         self._lines = "".join(map(self._line, curves))
 
     @classmethod

@@ -68,6 +68,21 @@ def test_the_caption_gives_the_error_on_the_test_rows(played):
     assert f"error rate on 44 test rows is {100 * wrong.mean():.1f}%" in caption
 
 
+@pytest.mark.parametrize(
+    ("tab", "words"),
+    [
+        ("bootstrap", "a sample is expected to contain"),
+        ("trees", "What the ensemble predicts after 2 trees"),
+        ("accuracy", "The final model, after 3 trees"),
+        ("export", "The whole ensemble"),
+    ],
+)
+def test_a_link_to_a_merged_tab_opens_on_its_contents_at_the_same_step(tab, words):
+    app = run_page("forest", data="playtennis", forest_n_estimators=3, forest_step=20, forest_tab=tab)
+    assert words in " ".join(words_on(app))
+    assert len(app.tabs) == 5 + (tab == "export")
+
+
 def test_stepping_and_voting_never_refit_and_few_steps_are_sent(monkeypatch, played):
     fits = []
     monkeypatch.setattr(ensembles, "fit_ensemble", lambda *a, **k: fits.append(a[1]) or fit_ensemble(*a, **k))
