@@ -28,7 +28,7 @@ def forest_settings(data: LoadedTable) -> None:
 
 
 def more_forest_settings(data: LoadedTable) -> None:
-    settings, rows = FOREST.settings(data.schema), load_rows(data)
+    settings = FOREST.settings(data.schema)
     if settings.method == "extra_trees":
         field_switch(
             FOREST,
@@ -37,10 +37,7 @@ def more_forest_settings(data: LoadedTable) -> None:
             tr("Extra-trees usually give every tree all the rows."),
         )
     if settings.bootstrap:
-        help = tr("The number of draws for each tree. The default is the number of training rows.")
-        field_number(
-            FOREST, "max_samples", tr("Sample size n′"), help, rows.n_training, max_value=max_draws(rows)
-        )
+        _sample_size(data)
     if data.schema.classes:
         voting = {"average": tr("Mean probability"), "majority": tr("Majority vote")}
         help = tr("The two can differ only where leaves are impure. scikit-learn uses the mean probability.")
@@ -53,3 +50,14 @@ def more_forest_settings(data: LoadedTable) -> None:
     field_number(FOREST, "min_samples_split", tr("Minimum rows to split"), help)
     sidebar.leaf_size_setting(FOREST)
     sidebar.seed_setting(FOREST)
+
+
+def _sample_size(data: LoadedTable) -> None:
+    try:
+        rows = load_rows(data)
+    except ValueError:
+        return  # The page says why the rows cannot be split, where the forest would be.
+    help = tr("The number of draws for each tree. The default is the number of training rows.")
+    field_number(
+        FOREST, "max_samples", tr("Sample size n′"), help, rows.n_training, max_value=max_draws(rows)
+    )
