@@ -84,6 +84,18 @@ def test_a_pipelines_code_tests_its_input_columns():
     assert "n__" not in code
 
 
+def test_only_a_scaled_column_keeps_its_prefix():
+    X, y = passengers(0)
+    ours = from_model(make_pipeline(filled_and_one_hot(), MODELS["tree"]()).fit(X, y), X, y)
+    assert ours.imported_.schema.names == ["n__age", "n__fare", "deck_2", "deck_3", "port_Q", "port_S"]
+
+
+def test_a_saved_pipeline_has_thresholds_in_the_columns_own_units(tmp_path):
+    X, y = pd.DataFrame({"age": [10.0, 20.0, 31.0, 40.0]}), [0, 0, 1, 1]
+    from_model(make_pipeline(StandardScaler(), MODELS["tree"]()).fit(X, y), X, y).save(tmp_path / "a.json")
+    assert load_model(tmp_path / "a.json").estimators_[0].conditions(0)[0].written in ("25.5", "25.499999")
+
+
 @pytest.mark.parametrize(
     ("steps", "last", "has_rows", "reason"),
     [

@@ -23,7 +23,7 @@ from treetutor.drawing.svg import top_svg
 from treetutor.ensembles.ensemble import checked_number
 from treetutor.estimators import inputs
 from treetutor.estimators.base import NODES_IN_A_NOTEBOOK, Classifier, Estimator, Regressor
-from treetutor.estimators.pipelines import cannot_write, input_columns, last_step
+from treetutor.estimators.pipelines import cannot_write, input_columns, last_step, output_names
 from treetutor.explain.imported.working import ImportedWorking
 from treetutor.export.formats import export
 from treetutor.export.model import EnsembleModel, Model
@@ -176,7 +176,7 @@ def _named(steps: Pipeline, rows: Any) -> Any:
     if isinstance(rows, pd.DataFrame):
         return rows
     try:
-        return pd.DataFrame(columns=steps.get_feature_names_out())
+        return pd.DataFrame(columns=output_names(steps))
     except AttributeError:
         return rows
 

@@ -49,6 +49,24 @@ def last_step(model: Any) -> tuple[Pipeline | None, Any]:
             return Pipeline([(str(at), step) for at, step in enumerate(before)]) if before else None, model
 
 
+def output_names(steps: Pipeline) -> list[str]:
+    """The names of the steps' output. Only a column whose values have changed keeps its step's prefix."""
+    names, last = list(steps.get_feature_names_out()), steps[-1]
+    if not isinstance(last, ColumnTransformer):
+        return names
+    plain = {name for name, step, _ in last.transformers_ if _keeps_units(step)}
+    short = [name.partition("__")[2] if name.rpartition("__")[0] in plain else name for name in names]
+    return short if len(set(short)) == len(short) else names
+
+
+def _keeps_units(step: Any) -> bool:
+    if isinstance(step, Pipeline):
+        return all(_keeps_units(inner) for _, inner in step.steps)
+    return isinstance(step, preprocessing.OneHotEncoder) or (
+        _keeps_order(step) and not isinstance(step, _SCALERS)
+    )
+
+
 def input_columns(steps: Pipeline, X: pd.DataFrame, transform: Callable[[Any], Floats]) -> list[InputColumn]:
     """Find what the steps make of each column of X, by changing it in one row. `transform` runs them."""
     categories = dict(_categories(steps, X, is_first=True))
@@ -65,7 +83,8 @@ def input_columns(steps: Pipeline, X: pd.DataFrame, transform: Callable[[Any], F
         outputs, if_missing = transform(_rows_with(X, name, np.array(tried, kind))), None
         with suppress(TypeError, ValueError):  # an encoder may take no missing value
             if_missing = transform(_rows_with(X, name, np.array([np.nan], kind)))[:, 0]
-        found.append(InputColumn(attribute, tried, outputs, if_missing))
+        numbers = np.sort(np.array([] if attribute.is_category else cells.dropna(), np.float64))
+        found.append(InputColumn(attribute, tried, outputs, if_missing, numbers))
     return found
 
 

@@ -1,6 +1,7 @@
 """A pipeline's trees, rewritten to test the columns that go into the pipeline and not those that come out."""
 
 from dataclasses import dataclass
+from decimal import ROUND_CEILING, ROUND_FLOOR, Context
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,8 @@ from treetutor.tree.conditions import ABOVE_ALL
 from treetutor.tree.routing import branch_by_test
 from treetutor.tree.tree import Tree
 
+_DIGITS = 8
+
 
 @dataclass(frozen=True)
 class InputColumn:
@@ -21,6 +24,7 @@ class InputColumn:
     tried: list[Any]
     outputs: Floats  # by the model's attribute and the value tried
     if_missing: Floats | None
+    numbers: Floats  # its values in the given rows, sorted
 
     @property
     def feeds(self) -> list[int]:
@@ -62,9 +66,19 @@ def _rewritten(
             ]
         elif test.threshold < ABOVE_ALL:
             slope = (outputs[1] - outputs[0]) / (column.tried[1] - column.tried[0])
-            thresholds[number] = (test.threshold - (outputs[0] - slope * column.tried[0])) / slope
+            exact = (test.threshold - (outputs[0] - slope * column.tried[0])) / slope
+            thresholds[number] = _shortened(float(exact), tree.arrays.strict, column.numbers)
     changes = {"attribute": attributes, "threshold": thresholds, "missing_left": missing_left}
     return stored.model_copy(update=changes | {"left_levels": left_levels})
+
+
+def _shortened(threshold: float, is_strict: bool, numbers: Floats) -> float:
+    """Round a threshold so that no value of up to eight digits, and none of `numbers`, changes sides."""
+    short = float(
+        Context(_DIGITS, ROUND_CEILING if is_strict else ROUND_FLOOR).create_decimal(repr(threshold))
+    )
+    before, after = np.searchsorted(numbers, [threshold, short], "left" if is_strict else "right")
+    return short if before == after else threshold
 
 
 def _goes_left(tree: Tree, test: Any, value: float) -> bool:

@@ -16,6 +16,7 @@ from treetutor.growing.settings import Settings
 from treetutor.importers.model import ImportedModel
 from treetutor.importers.stored import TrainingSettings
 from treetutor.properties import cached_property
+from treetutor.text.messages import tr
 from treetutor.tree.tree import Tree
 
 _SMALLEST_HESSIAN = 1e-16
@@ -129,7 +130,7 @@ def possible_rows(model: ImportedModel, number: int) -> list[MemberRows]:
         if model.fits_residuals:
             residuals, hessians = _derivatives(model, weighted, number)
             weighted = replace(
-                weighted, schema=Schema(table.schema.attributes, "residual"), targets=residuals
+                weighted, schema=Schema(table.schema.attributes, tr("Residual")), targets=residuals
             )
         found.append(MemberRows(model.trees[number], training, weighted, hessians))
     return found

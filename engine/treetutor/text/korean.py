@@ -7,7 +7,7 @@ _RIEUL = "ᆯ"
 # The last sound of a number, a symbol or a Latin word as it is read in Korean, where its spelling tells.
 _ENDS_IN_RIEUL = re.compile(r"(?:[178l]|\b[a-z]*[bcdfgkptz]le|\br)$")
 _ENDS_IN_CONSONANT = re.compile(r"(?:[036mn]|ng)$")
-_ENDS_IN_VOWEL = re.compile(r"(?:[2459%²αβγδλaiouyrwhsxzfvj]|\b[a-z])$")
+_ENDS_IN_VOWEL = re.compile(r"(?:[2459%²αβγδλaiouyrwhsxzfvj]|\b[a-z]|boost)$")
 # A particle agrees with the word before a remark in brackets, such as the unit in 길이(cm).
 _REMARK = re.compile(r"(?<=[가-힣]) ?\([^()]*$")
 _CLOSING_MARKS = " \"'”’`*)]}」』?!."

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from treetutor.explain.counts import format_size
-from treetutor.explain.growing.captions import brief_condition
+from treetutor.explain.growing.captions import brief_answer, brief_condition
 from treetutor.explain.growing.reasons import prediction_text
 from treetutor.explain.growing.terms import IMPURITY_TITLES
 from treetutor.explain.imported.scoring import Match, NodeScores, ScoredSplit
@@ -44,9 +44,10 @@ def about_rows(model: ImportedModel, match: Match) -> str:
     return _ABOUT_ROWS[match].tr(library=model.stored.library)
 
 
-def branch_name(condition: Condition, takes_missing: bool = False) -> str:
+def branch_name(condition: Condition, takes_missing: bool = False, names_attribute: bool = True) -> str:
     """Write a branch's condition. A split may have nothing but missing values on one side."""
-    written = brief_condition(condition)
+    is_whole = names_attribute or condition.isolates_missing
+    written = brief_condition(condition) if is_whole else brief_answer(condition)
     if takes_missing and not condition.isolates_missing:
         return tr("{condition} or missing", condition=written)
     return written
@@ -163,7 +164,7 @@ def stored_section(model: ImportedModel, number: int, node: int) -> RichText:
         gain = tr("Gain") if stored.trees[number].impurity is None else tr("Decrease in impurity")
         default = tree.conditions(node)[tree.fallback_branch[node]]
         figures.append((gain, format_number(float(tree.nodes["gain"][node]))))
-        figures.append((tr("Missing values go to"), branch_name(default)))
+        figures.append((tr("Missing values go to"), branch_name(default, names_attribute=False)))
     elif model.fits_residuals:
         figures.append((tr("Added to the score"), format_number(float(tree.outputs[node, 0]))))
     header = [tr("Stored by {library}", library=stored.library), ""]
@@ -187,7 +188,7 @@ def calculation(model: ImportedModel, match: Match, scores: NodeScores, split: S
 
 
 def _branch_names(split: ScoredSplit) -> list[str]:
-    return [branch_name(one, at == split.missing) for at, one in enumerate(split.conditions)]
+    return [branch_name(one, at == split.missing, False) for at, one in enumerate(split.conditions)]
 
 
 def _impurity_gain(scores: NodeScores, split: ScoredSplit) -> RichText:

@@ -112,7 +112,8 @@ class ImportedStory(ChapterStory):
             marks = 'class="winner"' if one is own else f'data-choice="{one.attribute}" tabindex="0"'
             chosen = tr("chosen by {library}", library=self._model.stored.library) if one is own else ""
             rows.append(
-                f"<tr {marks}><td>{escape(nodes.split_name(one))}</td><td>{self._sides(one)}</td>"
+                f'<tr {marks}><td style="white-space:normal;width:65%">{escape(nodes.split_name(one))}</td>'
+                f'<td style="white-space:nowrap">{self._sides(one)}</td>'
                 f'<td class="score">{tagged("small", chosen).html} '
                 f"<span>{format_number(one.gain)}</span></td></tr>"
             )

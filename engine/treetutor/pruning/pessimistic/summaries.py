@@ -42,7 +42,7 @@ def no_summaries(training: Training, n_places: int, are_complete: bool) -> Summa
 def summaries_for(training: Training, choices: Choices, tests: Integers, has_subsets: bool) -> Summaries:
     """Summaries with no places yet, for a tree that may test these attributes and subsets of categories."""
     is_missing = np.isnan(training.values)[tests]
-    is_complete = ~is_missing.any(axis=0)
+    is_complete = np.asarray(~is_missing.any(axis=0))
     follows_majority = choices.missing_policy == MissingPolicy.SURROGATES
     # A lighter row could be lost with a branch that counts as empty.
     is_heavy = training.weights >= choices.least_branch
