@@ -112,9 +112,9 @@ class ImportedStory(ChapterStory):
             marks = 'class="winner"' if one is own else f'data-choice="{one.attribute}" tabindex="0"'
             chosen = tr("chosen by {library}", library=self._model.stored.library) if one is own else ""
             rows.append(
-                f'<tr {marks}><td style="white-space:normal;width:65%">{escape(nodes.split_name(one))}</td>'
-                f'<td style="white-space:nowrap">{self._sides(one)}</td>'
-                f'<td class="score">{tagged("small", chosen).html} '
+                f'<tr {marks}><td style="white-space:normal">{escape(nodes.split_name(one))}</td>'
+                f'<td style="width:15%">{self._sides(one)}</td>'
+                f'<td class="score" style="white-space:normal;width:25%">{tagged("small", chosen).html} '
                 f"<span>{format_number(one.gain)}</span></td></tr>"
             )
         if (n_more := len(scores.candidates) - len(listed)) > 0:
@@ -130,7 +130,7 @@ class ImportedStory(ChapterStory):
 
     def _sides(self, split: ScoredSplit) -> str:
         if not split.split.known.counts:
-            return escape(tr("{left} and {right} rows", left=split.n_rows[0], right=split.n_rows[1]))
+            return ""
         sides = (
             f'<span style="flex:{100 * side.weight / split.split.known.weight:.0f}">'
             f"{self._pane.glyphs.mix(side)}</span>"
