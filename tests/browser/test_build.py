@@ -41,7 +41,7 @@ def test_the_playtennis_tree_is_built_by_hand_and_kept(visit):
     expect(own_scores).to_have_text("Your tree5100.0%")
     visitor.go_to("Grow")
     expect(page.get_by_text("the tree that you built by hand")).to_be_visible()
-    visitor.panel.get_by_text("Choose the highest gain").click()
+    visitor.press("ArrowRight", 3)
     expect(visitor.caption).to_contain_text("Outlook was chosen by hand at the root")
     assert page.locator(".controls").evaluate("bar => bar.getBoundingClientRect().bottom") <= 768
     visitor.settle()
@@ -63,3 +63,12 @@ def test_a_typed_threshold_is_the_one_that_is_committed(visit):
     visitor.click("Split")
     expect(visitor.caption).to_contain_text("≤ 1.75 was chosen by hand")
     expect(visitor.node(1)).to_contain_text("[50, 49, 5]")
+
+
+def test_on_a_phone_the_attributes_are_in_view_with_the_tree_and_split(visit):
+    page = visit("/build", viewport={"width": 390, "height": 844}).page
+    wind = page.locator(".panel tr", has_text="Wind")
+    split = page.get_by_role("button", name="Split", exact=True)
+    for part in (page.locator(".caption"), page.locator(".tree"), wind, split):
+        expect(part).to_be_in_viewport(ratio=1)
+    assert wind.bounding_box()["y"] + 20 < split.bounding_box()["y"]

@@ -1,3 +1,5 @@
+import re
+
 """C5.0 in a real browser."""
 
 from playwright.sync_api import expect
@@ -29,3 +31,19 @@ def test_the_example_of_costs_can_be_edited(visit):
     visitor.press("Enter")
     page.wait_for_url(lambda url: "3.0" in url)
     assert "bad" in page.url
+
+
+def test_the_costs_of_three_classes_are_all_in_view_and_can_be_edited(visit):
+    visitor = visit("/?data=iris&algorithm=c50")
+    page = visitor.page
+    page.get_by_text("More settings").click()
+    page.get_by_role("button", name="Edit the costs").click()
+    grid = page.get_by_test_id("stPopoverBody").locator(".dvn-scroller")
+    visitor.settle()
+    assert grid.evaluate("grid => grid.scrollWidth <= grid.clientWidth")
+    grid.dblclick(position={"x": 330, "y": 52})
+    page.locator("input:focus").fill("3")
+    visitor.press("Enter")
+    page.wait_for_url(lambda url: "3.0" in url)
+    assert re.search("setosa.*virginica", page.url)
+    expect(grid).to_be_visible()

@@ -168,3 +168,13 @@ def test_one_click_gives_the_textbooks_figures_and_the_link_is_copied(visit):
     visitor.page.locator(".share summary").click()
     visitor.click("Copy a link to this step")
     assert "criterion=gain_ratio" in visitor.page.evaluate("navigator.clipboard.readText()")
+
+
+def test_the_first_screen_has_few_controls_and_share_holds_the_exports(visit):
+    visitor = visit("/")
+    page = visitor.page
+    controls = page.locator("a, button:not([aria-label=Open]), input, select, summary").filter(visible=True)
+    assert sum(box["y"] < 768 for one in controls.all() if (box := one.bounding_box())) <= 30
+    page.locator(".share summary").click()
+    visitor.click("Export the finished model")
+    assert b"Outlook" in visitor.download("Python function")

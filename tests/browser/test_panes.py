@@ -144,3 +144,47 @@ def test_rows_travel_unless_motion_is_reduced_and_never_hold_up_a_press(
     assert len(ends) == n_travellers
     assert all(end < 500 for end in ends)
     assert after_a_press == []
+
+
+OVERLAPPING_WORDS = """(chart) => {
+  const words = [...chart.querySelectorAll(".label, .tick, .title")].map((one) => {
+    const range = document.createRange();
+    range.selectNodeContents(one);
+    return [one.textContent, range.getBoundingClientRect()];
+  });
+  const meet = (a, b) => a.left < b.right && b.left < a.right && a.top + 4 < b.bottom && b.top + 4 < a.bottom;
+  return words.flatMap(([name, a], i) => words.slice(0, i).filter(([, b]) => meet(a, b)).map(([other]) => [name, other]));
+}"""
+
+
+@pytest.mark.parametrize(
+    ("slug", "algorithm"),
+    [("playtennis", "id3"), ("iris", "cart"), ("watermelon-missing", "c45"), ("weather-numeric", "c45")],
+)
+def test_a_candidates_chart_is_in_view_and_its_words_do_not_overlap(open_player, slug, algorithm):
+    (page, _), n_charts = open_player(slug, Settings(algorithm)), 0
+    while page.evaluate("!!player.frame"):
+        for row in page.locator(".beneath [data-choice]").all():
+            row.click()
+            for chart in page.locator(".previewed figure").all():
+                assert chart.evaluate(OVERLAPPING_WORDS) == []
+                n_charts += 1
+            if row.evaluate("row => !row.previousSibling") and not page.locator(".previewed aside").count():
+                expect(page.locator(".previewed figure")).to_be_in_viewport(ratio=0.95)
+        if not page.evaluate("player.press('next') && player.press('next')"):
+            break
+    assert n_charts > 5
+
+
+def test_a_leaf_keeps_no_room_for_children_and_undrawn_nodes_are_not_laid_out(open_player):
+    page, _ = open_player("playtennis", Settings(), step=10)
+    expect(page.locator(".nodes > [data-node]")).to_have_count(6)
+    expect(page.locator('[data-detail="0"]')).to_have_count(0)
+
+
+def test_the_pruned_tree_is_named_before_its_pruned_parts(open_player):
+    page, _ = open_player("exam", Settings("cart"), story_of=pruning, viewport=PHONE)
+    page.get_by_role("button", name="Last").click()
+    page.get_by_role("button", name="Tree").click()
+    expect(page.locator('[data-look="ghost"][data-detail]').first).to_be_visible()
+    expect(page.locator('[data-look="leaf"]:is([data-detail="0"], :not([data-detail]))')).to_have_count(0)

@@ -7,7 +7,7 @@ import pytest
 
 from random_tables import random_table
 from treetutor.data.encoded import encode
-from treetutor.drawing.svg import TreeDrawing, tree_svg
+from treetutor.drawing.svg import TreeDrawing, paper_svgs, tree_svg
 from treetutor.export.documents.solution import solution_html
 from treetutor.growing.grower import grow
 from treetutor.growing.replay import Replay
@@ -80,3 +80,14 @@ def test_the_solution_escapes_users_text():
     page = solution_html(learn(table, Settings()))
     assert "<script" not in page
     assert all(f"&lt;script&gt;{letter}" in page for letter in "abdf")
+
+
+@pytest.mark.parametrize("slug", ["watermelon", "iris", "titanic"])
+def test_a_printed_tree_is_whole_in_parts_whose_words_stay_legible(slug):
+    tree = grow(encode((read := load_builtin(slug)).X, read.y), Settings("cart"))
+    parts = [ElementTree.fromstring(svg) for _, svg in paper_svgs(tree, 80)]
+    drawn = {int(one.get("data-node")) for part in parts for one in part.iter() if one.get("data-node")}
+    assert drawn == set(range(tree.n_nodes))
+    # Words of 12 px, on 17.4 cm of A4.
+    points = [12 * 0.75 * 658 / float(part.get("viewBox").split()[2]) for part in parts]
+    assert min(points) > 6.9

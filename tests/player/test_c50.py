@@ -1,8 +1,10 @@
 import re
 
+import pandas as pd
 import pytest
 
 from pruning.tables import noisy_table
+from treetutor.data.encoded import encode
 from treetutor.growing.replay import Replay
 from treetutor.growing.settings import Settings
 from treetutor.player.growing.story import GrowthStory
@@ -42,3 +44,11 @@ def test_every_step_has_words_of_its_own_algorithm(options, classes):
 
 def test_regrowing_is_told():
     assert "raised and regrown" in captions(TidyingStory("key", learn(noisy_table(0, 150), Settings("c50"))))
+
+
+def test_tidying_lights_the_split_whose_threshold_it_moves():
+    table = encode(pd.DataFrame({"x": [1, 2, 3, 4, 7, 8, 9, 10]}), pd.Series(list("aaaabbbb")))
+    story = TidyingStory("key", learn(table, Settings("c50")))
+    chunk = story.chunk(Position(last := len(story) - 1))
+    assert "≤ 4<" in chunk.pictures[-1].svg
+    assert (chunk.frames[last].focus, chunk.pictures[-1].timelines[0]) == (0, [(0, "lit")])

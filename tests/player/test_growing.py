@@ -15,7 +15,7 @@ from treetutor.data.encoded import encode
 from treetutor.growing.grower import grow
 from treetutor.growing.replay import Replay
 from treetutor.growing.settings import Settings
-from treetutor.player.browser_files import chunk_to_json
+from treetutor.player.browser_files import browser_source, chunk_to_json
 from treetutor.player.growing.story import GrowthStory
 from treetutor.player.story import Position
 from treetutor_app.state.catalogue import load_builtin
@@ -190,3 +190,12 @@ def test_every_step_of_an_awkward_table_is_drawn(name):
         story = story_of(encode(pd.DataFrame(X), pd.Series(y)), Settings(algorithm, max_depth=2))
         sent = json.dumps(chunk_to_json(story.chunk(Position(len(story) - 1))), allow_nan=False)
         assert not re.search(r"\b(nan|inf)\b", sent)
+
+
+@pytest.mark.parametrize("slug", ["german-credit", "breast-cancer"])
+def test_a_chunk_reaches_further_than_the_browser_looks_ahead(slug):
+    story = story_of(slug, Settings("c45"))
+    ahead = int(re.search(r"LOOK_AHEAD_STEPS = (\d+)", browser_source("hosts/streamlit.js"))[1])
+    for step in range(ahead, 60):
+        assert {step - ahead, step + ahead} <= set((chunk := story.chunk(Position(step))).frames)
+        assert step % 10 or len(json.dumps(chunk_to_json(chunk))) < 2_000_000

@@ -27,7 +27,9 @@ from treetutor.tree.tree import Tree
 _PADDING, _EDGE_HEIGHT, _FOLD_HEIGHT, _MARGIN = 8, 22, 18, 16
 # DejaVu Sans Bold, the widest of the usual fonts, is this much wider than our estimate.
 _FOR_WIDE_FONTS = 1.2
-_FILE_SCALE, _PAGE_WIDTH = 1.25, 680
+_FILE_SCALE, _PAGE_WIDTH, _PAGE_HEIGHT = 1.25, 680, 860
+# On A4 this leaves the smallest words at 7 points.
+_MOST_SHRINKING = 1.2
 
 
 class NodeBox(NamedTuple):
@@ -193,6 +195,15 @@ def tree_svg(
 
 
 def top_svg(tree: Tree, max_nodes: int, for_paper: bool = False) -> str:
-    """Draw the top of a tree, level by level, up to this many nodes."""
-    top = top_part(tree, 0, tree.children(0), tree.depth, max_nodes)
-    return tree_svg(tree, [visit.node for visit in walk_part(tree, top)], for_paper=for_paper)
+    """Draw the top of a tree, level by level, up to this many nodes. On paper, only as many as stay legible."""
+    for n_nodes in range(min(max_nodes, tree.n_nodes), 0, -2):
+        top = top_part(tree, 0, tree.children(0), tree.depth, n_nodes)
+        shown = [visit.node for visit in walk_part(tree, top)]
+        if not for_paper or _is_legible_on_paper(tree, shown):
+            break
+    return tree_svg(tree, shown, for_paper=for_paper)
+
+
+def _is_legible_on_paper(tree: Tree, shown: Collection[int]) -> bool:
+    left, top, right, bottom = TreeDrawing(tree, shown, Detail.COUNTS, any_font=True).bounds
+    return max((right - left) / _PAGE_WIDTH, (bottom - top) / _PAGE_HEIGHT) <= _MOST_SHRINKING

@@ -23,7 +23,7 @@ STEP = step_param("step")
 BY_NODE = link.switch("by_node", is_view=True)
 DETAILED = link.switch("detailed", is_view=True)
 _SETTINGS_CHANGED = "grow.settings_changed"
-_COLUMNS_THAT_FIT = 5
+_ATTRIBUTES_THAT_FIT = 4
 
 
 def view_settings(study: Study) -> None:
@@ -77,8 +77,8 @@ def growth_player(study: Study) -> None:
     # Without a number there are no regions to see, and the player lists a small table whole.
     if not study.data.schema.numeric:
         on_request["regions"] = views.pop("regions")
-        n_rows, n_columns = study.data.table.frame.shape
-        if n_rows <= MAX_ROWS_LISTED and n_columns <= _COLUMNS_THAT_FIT:
+        n_rows, n_attributes = len(study.data.table.frame), len(study.data.schema.attributes)
+        if n_rows <= MAX_ROWS_LISTED and n_attributes <= _ATTRIBUTES_THAT_FIT:
             on_request["rows"] = views.pop("rows")
     if study.settings.rules:
         del views["rules"]

@@ -1,5 +1,7 @@
 """The sidebar's choices that only C5.0 has: what it builds, grouping, winnowing and costs."""
 
+from typing import Literal
+
 import pandas as pd
 import streamlit as st
 
@@ -15,6 +17,7 @@ from treetutor_app.widgets.controls import param_args, select, setting_input, sh
 _MODELS = {"tree": Message("One tree"), "rules": Message("Rule set"), "boosted": Message("Boosted trees")}
 _USUAL_TRIALS = 10
 _MOST_CLASSES_WITH_COSTS = 20
+_COST_WIDTH, _WIDEST_COSTS = 96, 640
 _GERMAN_CREDIT = {"data": "german-credit", "algorithm": "c50", "costs": '[["bad", "good", 5]]'}
 _GERMAN_CREDIT |= {"step": "last", "prune_step": "last", "tab": "accuracy"}
 
@@ -73,11 +76,20 @@ def _cost_editor(schema: Schema, chosen: Settings) -> None:
         "aside",
     )
     columns = {
-        str(index): st.column_config.NumberColumn(name, min_value=0, format="%g", width=56)
+        str(index): st.column_config.NumberColumn(
+            name, min_value=0, format="%g", width=56 if len(classes) == 2 else _COST_WIDTH
+        )
         for index, name in enumerate(classes)
     }
     frame = pd.DataFrame(matrix, pd.Index(classes, name=tr("True class")), list(columns))
-    st.data_editor(frame, column_config=columns, disabled=["_index"], key=key, on_change=take_edits)
+    # The sidebar has room for two classes.
+    with st.popover(tr("Edit the costs"), width="stretch") if len(classes) > 2 else st.container():
+        width: int | Literal["stretch"] = (
+            "stretch" if len(classes) == 2 else min(_COST_WIDTH * (len(classes) + 1) + 2, _WIDEST_COSTS)
+        )
+        st.data_editor(
+            frame, width=width, column_config=columns, disabled=["_index"], key=key, on_change=take_edits
+        )
     if chosen.costs:
         st.button(tr("Make all costs equal"), width="stretch", on_click=GROWING["costs"].clear)
     example_help = tr(

@@ -41,16 +41,17 @@ def why_global_pruning(decision: PruningDecision, purchase: GlobalPruningStep) -
     if decision.step.outcome == Outcome.CUT:
         price, rest = (format_number(round(one, 9)) for one in (offer.price, purchase.left - offer.extra))
         return tr(
-            "It adds {price} errors per leaf removed, and no subtree within the budget adds fewer. The "
-            "budget is now {budget}.",
+            "That adds {price} training errors per leaf removed, the fewest of any allowed choice. C5.0 may "
+            "still add {budget} errors.",
             price=price,
             budget=rest,
         )
     if purchase.left <= 0:
-        return tr("The budget is zero, so global pruning ends.")
+        return tr("C5.0 may add no more training errors, so global pruning ends.")
     if offer.extra <= purchase.left:
         return tr(
-            "{n} subtrees tie. Together they would add {errors} errors, but the budget is only {budget}.",
+            "It is one of {n} equally good choices, which C5.0 prunes all together or not at all. They would "
+            "add {errors} training errors, and only {budget} are allowed.",
             n=purchase.n_tied,
             errors=purchase.tied_errors,
             budget=left,
@@ -77,6 +78,7 @@ def budget_sections(decision: PruningDecision, purchase: GlobalPruningStep) -> t
                 n=budget.errors,
             )
         ),
+        note(tr("C5.0 accepts this many more training errors in all, in return for a smaller tree.")),
         equation(maths.left_side(tr("Budget")), maths.root(variance), maths.result(budget.size)),
         RichText("", f'<div class="meter"><span class="bar" style="width:{share_left:.0f}%"></span></div>'),
         note(

@@ -28,6 +28,13 @@ GAIN_TITLES = {
     "error": Message("Gain in error rate"),
     "variance": Message("Variance reduction"),
 }
+# Inside a sentence. A gain in entropy has its unit, bits, to say what it measures.
+_GAIN_NAMES = {
+    "entropy": Message("gain"),
+    "gini": Message("Gini gain"),
+    "error": Message("gain in error rate"),
+    "variance": Message("variance reduction"),
+}
 
 
 def score_title(working: Working) -> Message:
@@ -36,4 +43,4 @@ def score_title(working: Working) -> Message:
 
 def score_name(working: Working) -> Message:
     """Name the score that candidates are ranked by, for use inside a sentence."""
-    return Message("gain ratio") if working.uses_ratio else Message("gain")
+    return Message("gain ratio") if working.uses_ratio else _GAIN_NAMES[working.tree.criterion]

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from treetutor.data.encoded import EncodedTable
-from treetutor.drawing.svg import top_svg
+from treetutor.drawing.svg import paper_svgs
 from treetutor.explain.growing.captions import node_size_text, node_title
 from treetutor.explain.growing.full_working import full_working
 from treetutor.explain.growing.phases import GrowthSteps
@@ -20,7 +20,7 @@ from treetutor.growing.replay import Replay
 from treetutor.pruning.learning import Learned
 from treetutor.pruning.steps import Stage
 from treetutor.text.language import current_language
-from treetutor.text.markup import TableRow, table
+from treetutor.text.markup import TableRow, heading, table
 from treetutor.text.messages import tr
 from treetutor.text.numbers import format_count
 from treetutor.tree.conditions import write_value
@@ -70,7 +70,11 @@ def solution_html(learned: Learned, frame: pd.DataFrame | None = None) -> str:
 
 
 def _picture(tree: Tree) -> dict[str, str]:
-    return {"svg": top_svg(tree, _MAX_NODES_DRAWN, for_paper=True), "size": node_size_text(tree)}
+    parts = (
+        (heading(tr("The node {place}", place=node_location(tree, root))).html if root else "") + svg
+        for root, svg in paper_svgs(tree, _MAX_NODES_DRAWN)
+    )
+    return {"svg": "".join(parts), "size": node_size_text(tree)}
 
 
 def _rows(encoded: EncodedTable, frame: pd.DataFrame | None) -> str:

@@ -110,7 +110,8 @@ class Panel {
     return room > UNNOTICED_PX;
   }
 
-  // A calculation that overflows is set a little smaller. If that is not enough, it scrolls at full size.
+  // A calculation that overflows takes room from the pseudocode, or without that is set a little smaller.
+  // If that is not enough, it scrolls at full size.
   fit() {
     const { element } = this;
     const isWide = (part) => part.scrollWidth > part.clientWidth + 1;
@@ -119,7 +120,9 @@ class Panel {
       element.style.fontSize = size;
       return !isTooWide() && element.scrollHeight <= element.clientHeight + 1;
     };
+    element.classList.remove("tight");
     if (["", ...(this.listed ? [] : SHRUNK_SIZES)].some(fitsAt)) return;
+    element.classList.toggle("tight", !!element.querySelector(".pseudocode + * ~ .previewed figure"));
     element.style.fontSize = "";
     if (isTooWide()) element.style.fontSize = SHRUNK_SIZES.at(-1);
   }

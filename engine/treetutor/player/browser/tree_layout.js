@@ -1,5 +1,5 @@
 // Chooses which of a tree's nodes to draw, in how much detail and where, so that they fit a room.
-// A node has `parent`, `shown` (its children at this step), `depth`, `weight` and `sizeAt(detail)`.
+// A node has `parent`, `shown` (its children at this step), `depth`, `weight`, `look` and `sizeAt(detail)`.
 
 // As in drawing/cards.py.
 const [MARK, NAME, COUNTS, FULL] = [0, 1, 2, 3];
@@ -110,14 +110,18 @@ function chooseDetails({ nodes, centre, wanted, room, least, isWorkedOn, fills }
   if (details.has(parent)) nameMost(siblings);
 
   const rings = ringsAround(centre, wanted);
-  function spread(detail) {
+  function spread(detail, isServed) {
     const touches = (node) => [node, ...node.shown].some((one) => details.get(one) >= Math.min(detail, NAME));
     for (const ring of rings) {
-      const families = ring.filter(touches).map((node) => [node, ...node.shown]);
+      const families = ring.filter((node) => touches(node) && isServed(node)).map((node) => [node, ...node.shown]);
       if (!raise(families.flat(), detail) && families.length > 1) for (const family of families) raise(family, detail);
     }
   }
-  for (let detail = least; detail >= (fills ? MARK : least); detail--) spread(detail);
+  // What has been pruned away gets only the room that the tree itself leaves.
+  const isStanding = (node) => node.shown[0].look !== "ghost";
+  for (const isServed of nodes.some((node) => node.look === "ghost") ? [isStanding, Boolean] : [Boolean]) {
+    for (let detail = least; detail >= (fills ? MARK : least); detail--) spread(detail, isServed);
+  }
   // Room that is left goes to more detail, for every node or else a level at a time.
   for (const detail of [COUNTS, FULL]) {
     const all = named([...details.keys()]);

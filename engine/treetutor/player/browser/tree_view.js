@@ -103,8 +103,9 @@ class TreeView {
     const nodes = this.present();
     const centre = (this.centre = [this.chosen, this.focus, this.root].find((node) => nodes.includes(node)));
 
-    // A node that may yet be split keeps room for children, so that the tree stays still when they come.
-    const space = this.focus?.look === "open" && !this.focus.shown.length ? [roomForChildren(this.focus)] : [];
+    // A node that will be split keeps room for its children, so that the tree stays still when they come.
+    const isWaiting = this.focus?.look === "open" && this.focus.children.length && !this.focus.shown.length;
+    const space = isWaiting ? [roomForChildren(this.focus)] : [];
     if (space.length) this.focus.shown = space;
     const isWorkedOn = centre !== this.root || centre === this.focus;
     const request = { nodes: [...nodes, ...space], centre, wanted: new Set(this.wanted), room: inner, least, isWorkedOn, fills: zoomed <= this.usualZoom };

@@ -23,6 +23,7 @@ _MAX_BRANCHES_DRAWN, _MAX_BRANCHES_NAMED, _ROOM_FOR_A_NAME = 12, 4, 12
 _HEADROOM, _HEIGHT = 1.3, 110
 # In percent of the chart: the width that a name takes, and the height of a line of text.
 _NAME_WIDTH, _LINE_HEIGHT = 24, 20
+_END = 12
 _SHARE_TICKS = ((0.0, "0"), (0.5, "0.5"), (1.0, "1"))
 
 
@@ -57,14 +58,12 @@ def branches_chart(working: Working, positions: Positions, slots: Slots) -> str:
         return _as_bars(working, split.known, totals, after, names, slots)
     x, y = _curve_axes(working, code)
     shares = np.array([[_share(one, code) for one in branch] for branch in totals])
-    points = [
-        (slots.place(across), slots.place(y.percent(one.impurity) for one in branch))
-        for across, branch in zip(shares.tolist(), totals, strict=True)
-    ]
+    heights = y.percent(np.array([[one.impurity for one in branch] for branch in totals]))
+    points = [(slots.place(across), slots.place(up)) for across, up in zip(shares, heights, strict=True)]
     middle, low = _share(split.known, code), y.percent(after)
     shapes = _curve(working.replay.choices.criterion) + line([*points, *points[: len(points) > 2]], "guide")
     shapes += line([(middle, y.percent(split.known.impurity)), (middle, slots.place(low))], "gain")
-    labels = "".join(dot(*point) for point in points) + _names_on_curve(names, points, shares, slots)
+    labels = "".join(dot(*point) for point in points) + _names_on_curve(names, shares, heights, slots)
     # Under a short gain, and beside a long one.
     is_low, high = low < 1.5 * _LINE_HEIGHT, y.percent(split.known.impurity)
     height = slots.place(np.where(is_low, np.maximum((low + high) / 2 - 8, _LINE_HEIGHT), low - _LINE_HEIGHT))
@@ -74,21 +73,24 @@ def branches_chart(working: Working, positions: Positions, slots: Slots) -> str:
     return chart(x, y, shapes, labels, "impurity on-curve")
 
 
-def _names_on_curve(
-    names: Sequence[Part], points: Sequence[tuple[str, str]], shares: Floats, slots: Slots
-) -> str:
+def _names_on_curve(names: Sequence[Part], shares: Floats, heights: Floats, slots: Slots) -> str:
     """Name each point on its side away from the others. Branches at one point share a label."""
     labels = []
-    for place, (point, own) in enumerate(zip(points[: len(names)], shares, strict=False)):
+    for place, own in enumerate(shares[: len(names)]):
         ahead = shares - own
         together = np.flatnonzero((ahead == 0).all(axis=1)).tolist()
         left, right = (((side * ahead > 0) & (side * ahead < _NAME_WIDTH)).any(axis=0) for side in (-1, 1))
         # The curve falls away from its middle, so a name goes outwards, as far as the margins let it.
         outwards = np.interp(own, [0, 15, 40, 60, 85, 100], [60, 100, 100, 0, 0, 40])
         shift = np.select([right & (own > 15), left & (own < 85)], [100, 0], outwards)
+        # Near its ends the curve is too steep to write beside, so the outermost name goes under the axis.
+        is_under = ((own < _END) & (ahead >= 0).all(axis=0)) | ((own > 100 - _END) & (ahead <= 0).all(axis=0))
         if place == together[0] and not (left & right).any():
             name = joined([names[other] for other in together], ", ")
-            labels.append(label(name, *point, "above", slots.place(shift)))
+            kind = slots.text(np.where(is_under, "under-axis", "above").tolist()).html
+            shift = np.where(is_under, np.interp(own, [0, _END, 100 - _END, 100], [60, 90, 10, 40]), shift)
+            y = np.where(is_under, 0, heights[place])
+            labels.append(label(name, slots.place(own), slots.place(y), kind, slots.place(shift)))
     return "".join(labels)
 
 

@@ -139,14 +139,15 @@ class DataPane:
         return self._scatter(node, rows, columns, cut=column if is_cut else None)
 
     def _suits_a_histogram(self, rows: Integers, columns: tuple[int, int]) -> bool:
-        """Whether the rows or attributes are too many for a scatter plot, or its points would hide others."""
+        """Whether the rows or attributes are too many for a scatter plot, or it would hide a class."""
         if len(self._numeric) == 1:
             return len(rows) > 2 * MAX_ROWS_LISTED
         n_attributes = len(self._schema.attributes)
         if n_attributes > _MAX_ATTRIBUTES_FOR_A_SCATTER or (len(rows) > MAX_POINTS and n_attributes > 2):
             return True
-        x, y = (self.rows.values(column, rows[:MAX_POINTS]) for column in columns)
-        return len(rows) > MAX_ROWS_LISTED and len(np.unique(x + 1j * y)) < len(x) / 2
+        x, y, classes = (self.rows.values(one, rows[:MAX_POINTS]) for one in (*columns, self.rows.target))
+        is_mixed = len(rows) > MAX_ROWS_LISTED and np.ptp(classes) > 0
+        return bool(is_mixed and len(np.unique(x + 1j * y)) < len(x) / 2)
 
     def _pair(self, node: int, column: int) -> tuple[int, int]:
         """Choose a plot's columns. They stay as they are at a node, and in a table of two attributes."""

@@ -129,5 +129,7 @@ def test_released_links_to_merged_or_absent_tabs_still_show_their_charts():
     app = run_page(data="temperature", step=4, tab="thresholds")
     assert open_tabs(app) == {"regions"}
     assert "Every threshold of “Temperature” · Root" in words_on(app)
-    assert len(run_page().tabs) == 5
+    assert [tab.label for tab in run_page().tabs] == ["Rules", "Accuracy", "Graphviz"]
+    assert open_tabs(run_page(tab="gain")) == {"rows"}
+    assert "For programs" in words_on(run_page(tab="export"))
     assert open_tabs(run_page(tab="regions")) == {"regions"}
