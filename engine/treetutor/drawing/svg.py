@@ -195,7 +195,7 @@ def tree_svg(
 
 
 def top_svg(tree: Tree, max_nodes: int, for_paper: bool = False) -> str:
-    """Draw the top of a tree, level by level, up to this many nodes. On paper, only as many as stay legible."""
+    """Draw the top of a tree, level by level, up to this many nodes, or on paper as many as are legible."""
     for n_nodes in range(min(max_nodes, tree.n_nodes), 0, -2):
         top = top_part(tree, 0, tree.children(0), tree.depth, n_nodes)
         shown = [visit.node for visit in walk_part(tree, top)]
