@@ -29,7 +29,7 @@ _PADDING, _EDGE_HEIGHT, _FOLD_HEIGHT, _MARGIN = 8, 22, 18, 16
 _FOR_WIDE_FONTS = 1.2
 _FILE_SCALE, _PAGE_WIDTH, _PAGE_HEIGHT = 1.25, 680, 860
 # On A4 this leaves the smallest words at 7 points.
-_MOST_SHRINKING = 1.2
+_MOST_SHRINKING, _MOST_NODES_ON_A_PAGE = 1.2, 31
 
 
 class NodeBox(NamedTuple):
@@ -194,16 +194,31 @@ def tree_svg(
     )
 
 
-def top_svg(tree: Tree, max_nodes: int, for_paper: bool = False) -> str:
-    """Draw the top of a tree, level by level, up to this many nodes, or on paper as many as are legible."""
-    for n_nodes in range(min(max_nodes, tree.n_nodes), 0, -2):
-        top = top_part(tree, 0, tree.children(0), tree.depth, n_nodes)
-        shown = [visit.node for visit in walk_part(tree, top)]
-        if not for_paper or _is_legible_on_paper(tree, shown):
+def top_svg(tree: Tree, max_nodes: int) -> str:
+    """Draw the top of a tree, level by level, up to this many nodes."""
+    return tree_svg(tree, _top_nodes(tree, 0, max_nodes))
+
+
+def paper_svgs(tree: Tree, max_nodes: int) -> list[tuple[int, str]]:
+    """Draw about this many nodes, in parts that are each legible on a page. Returns their roots and SVG.
+
+    A node whose branches do not fit in one part is the root of a later one.
+    """
+    parts, roots = [], [0]
+    for root in roots:
+        if max_nodes <= 0:
             break
-    return tree_svg(tree, shown, for_paper=for_paper)
+        for n_nodes in range(min(max_nodes, _MOST_NODES_ON_A_PAGE), 0, -1):
+            shown = _top_nodes(tree, root, n_nodes)
+            left, top, right, bottom = TreeDrawing(tree, shown, Detail.COUNTS, any_font=True).bounds
+            if max((right - left) / _PAGE_WIDTH, (bottom - top) / _PAGE_HEIGHT) <= _MOST_SHRINKING:
+                break
+        parts.append((root, tree_svg(tree, shown, for_paper=True)))
+        roots += [node for node in shown if not (tree.is_leaf(node) or tree.children(node)[0] in shown)]
+        max_nodes -= len(shown) - bool(root)
+    return parts
 
 
-def _is_legible_on_paper(tree: Tree, shown: Collection[int]) -> bool:
-    left, top, right, bottom = TreeDrawing(tree, shown, Detail.COUNTS, any_font=True).bounds
-    return max((right - left) / _PAGE_WIDTH, (bottom - top) / _PAGE_HEIGHT) <= _MOST_SHRINKING
+def _top_nodes(tree: Tree, root: int, max_nodes: int) -> list[int]:
+    top = top_part(tree, root, tree.children(root), tree.depth, max_nodes)
+    return [visit.node for visit in walk_part(tree, top)]

@@ -53,8 +53,8 @@ class Panel {
     }
     if (beneath !== this.listed) this.beneath.innerHTML = this.listed = beneath;
     this.root.dataset.phase = frame.phase;
-    for (const button of element.querySelectorAll("nav [data-step]")) {
-      button.ariaCurrent = `${Number(button.dataset.step) === step}`;
+    for (const line of element.querySelectorAll("nav :is([data-step], [data-lit-at])")) {
+      line.ariaCurrent = `${Number(line.dataset.step ?? line.dataset.litAt) === step}`;
     }
     Object.assign(this, { html, step, frame });
     this.paintChoice();

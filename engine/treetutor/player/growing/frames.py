@@ -141,4 +141,5 @@ class NodeFrames:
             replay.settings.preset.title,
             {phase.name: line for phase, line in pseudocode_lines(replay).items()},
             {phase.name: step for phase, step in steps.items()},
+            is_clickable=False,  # Back and Next go from line to line.
         )

@@ -5,10 +5,11 @@ from collections.abc import Mapping
 from treetutor.text.markup import escape
 
 
-def pseudocode(title: str, lines: Mapping[str, str], steps: Mapping[str, int]) -> str:
-    """Number the `lines`. One that has an entry in `steps` leads to that step, and is lit while there."""
+def pseudocode(title: str, lines: Mapping[str, str], steps: Mapping[str, int], is_clickable: bool = True) -> str:
+    """Number the `lines`. One that has an entry in `steps` is lit at that step, and a click can lead there."""
+    tag, name_of_step = ("button", "data-step") if is_clickable else ("span", "data-lit-at")
     items = "".join(
-        f'<li><button data-step="{steps[name]}">{escape(line)}</button></li>'
+        f'<li><{tag} {name_of_step}="{steps[name]}">{escape(line)}</{tag}></li>'
         if name in steps
         else f"<li><span>{escape(line)}</span></li>"
         for name, line in lines.items()
