@@ -41,6 +41,7 @@ def test_the_playtennis_tree_is_built_by_hand_and_kept(visit):
     expect(own_scores).to_have_text("Your tree5100.0%")
     visitor.go_to("Grow")
     expect(page.get_by_text("the tree that you built by hand")).to_be_visible()
+    visitor.settle()
     visitor.press("ArrowRight", 3)
     expect(visitor.caption).to_contain_text("Outlook was chosen by hand at the root")
     assert page.locator(".controls").evaluate("bar => bar.getBoundingClientRect().bottom") <= 768

@@ -1,13 +1,13 @@
-import re
-
 """C5.0 in a real browser."""
+
+import re
 
 from playwright.sync_api import expect
 
 
 def test_values_are_merged_and_the_budget_is_spent(visit):
     visitor = visit("/?data=german-credit&algorithm=c50")
-    visitor.panel.get_by_text("Keep its best grouping").click()
+    visitor.press("ArrowRight", 4)
     expect(visitor.caption).to_contain_text("The 4 values of checking_status are merged")
     expect(visitor.panel.locator(".merges .best")).to_be_in_viewport(ratio=1)
 

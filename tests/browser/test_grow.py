@@ -11,7 +11,7 @@ PICNIC = (
 
 
 def test_playtennis_is_stepped_by_keys_and_buttons_and_fits_the_screen(visit):
-    visitor = visit()
+    visitor = visit("/?tab=gain")
     page = visitor.page
     expect(visitor.caption).to_have_text("14 rows start at the root: 9 Yes and 5 No.")
     history = page.evaluate("history.length")

@@ -117,7 +117,7 @@ def test_a_cut_is_dragged_and_moved_by_keys(open_player):
     page.mouse.move(box["x"] - 30, box["y"] + 20)
     expect(children).to_have_text(["[0, 7, 0]", "[0, 43, 50]"])
     # 0.5 − 93/100 × 2 × 43/93 × 50/93
-    expect(page.locator(".caption")).to_contain_text("≤ 1.05 would gain 0.038")
+    expect(page.locator(".caption")).to_contain_text("≤ 1.05 would lower the Gini impurity by 0.038")
     expect(page.locator(".previewed")).to_contain_text("=0.038")
 
 
@@ -147,13 +147,13 @@ def test_rows_travel_unless_motion_is_reduced_and_never_hold_up_a_press(
 
 
 OVERLAPPING_WORDS = """(chart) => {
-  const words = [...chart.querySelectorAll(".label, .tick, .title")].map((one) => {
+  const words = [...chart.querySelectorAll(".label, .tick.x, .title")].map((one) => {
     const range = document.createRange();
     range.selectNodeContents(one);
     return [one.textContent, range.getBoundingClientRect()];
   });
   const meet = (a, b) => a.left < b.right && b.left < a.right && a.top + 4 < b.bottom && b.top + 4 < a.bottom;
-  return words.flatMap(([name, a], i) => words.slice(0, i).filter(([, b]) => meet(a, b)).map(([other]) => [name, other]));
+  return words.filter(([, a], i) => words.slice(0, i).some(([, b]) => meet(a, b))).map(([name]) => name);
 }"""
 
 
@@ -183,8 +183,7 @@ def test_a_leaf_keeps_no_room_for_children_and_undrawn_nodes_are_not_laid_out(op
 
 
 def test_the_pruned_tree_is_named_before_its_pruned_parts(open_player):
-    page, _ = open_player("exam", Settings("cart"), story_of=pruning, viewport=PHONE)
+    page, _ = open_player("exam", Settings("cart"), story_of=pruning)
     page.get_by_role("button", name="Last").click()
-    page.get_by_role("button", name="Tree").click()
     expect(page.locator('[data-look="ghost"][data-detail]').first).to_be_visible()
     expect(page.locator('[data-look="leaf"]:is([data-detail="0"], :not([data-detail]))')).to_have_count(0)

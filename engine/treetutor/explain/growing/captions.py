@@ -104,11 +104,23 @@ def _rows(working: Working) -> RichText:
             n=n,
             classes=classes,
         )
-    return rich(
+    reach = rich(
         "**{n} row** reaches this node: {classes}.",
         "**{n} rows** reach this node: {classes}.",
         n=n,
         classes=classes,
+    )
+    return sentences(reach, _why_parts_arrive(working))
+
+
+def _why_parts_arrive(working: Working) -> str:
+    """Explain numbers of rows that are not whole. Empty if all the node's rows are."""
+    if not (n_parts := int(working.repeats[working.fractions < 1].sum())):
+        return ""
+    return tr(
+        "{n} row counts as only a fraction, because it lacked a value at an earlier split.",
+        "{n} rows count as only fractions, because they lacked a value at an earlier split.",
+        n=n_parts,
     )
 
 
@@ -163,15 +175,33 @@ def candidate_caption(working: Working, candidate: Candidate) -> RichText:
             "Splitting on **{split}** would have a gain ratio of **{value}**.", split=split, value=value
         )
         return sentences(ratio, verdict)
-    return sentences(_would_gain(working, split, value), verdict)
+    return sentences(_would_gain(working, candidate, split, value), verdict)
 
 
 def moved_cut_caption(working: Working, candidate: Candidate, condition: Part, gain: Part) -> RichText:
     best = format_number(candidate.gain + candidate.penalty)
-    return sentences(_would_gain(working, condition, gain), tr("The best cut gains {gain}.", gain=best))
+    would_gain = _would_gain(working, candidate, condition, gain)
+    return sentences(would_gain, tr("The best cut gains {gain}.", gain=_with_unit(working, best).text))
 
 
-def _would_gain(working: Working, split: Part, gain: Part) -> RichText:
+def _would_gain(working: Working, candidate: Candidate, split: Part, gain: Part) -> RichText:
+    if working.tree.criterion != "entropy":
+        # A gain that is scaled for missing values, or has a penalty, is not the fall in impurity.
+        if candidate.penalty or working.split(candidate.index).missing_weight:
+            score = score_name(working)
+            return rich(
+                "Splitting on **{split}** has a {score} of {value}.",
+                split=split,
+                score=score,
+                value=strong(gain),
+            )
+        name = IMPURITY_NAMES[working.tree.criterion]
+        return rich(
+            "Splitting on **{split}** would lower the {impurity} by **{gain}**.",
+            split=split,
+            impurity=name,
+            gain=gain,
+        )
     return rich(
         "Splitting on **{split}** would gain **{gain}**.", split=split, gain=_with_unit(working, gain)
     )
@@ -290,7 +320,9 @@ def _why_fractional(working: Working, sizes: list[float]) -> str:
     """Explain numbers of rows that are not whole. Empty if all are."""
     if working.tree.is_weighted or all(abs(size - round(size)) < 1e-9 for size in sizes):
         return ""
-    return tr("Rows with a missing value are divided into fractions.")
+    if working.own_split.missing_weight:
+        return tr("A row with a missing value sends a fraction of itself down each branch.")
+    return _why_parts_arrive(working)
 
 
 def _leaf(working: Working) -> RichText:

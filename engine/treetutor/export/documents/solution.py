@@ -71,7 +71,7 @@ def solution_html(learned: Learned, frame: pd.DataFrame | None = None) -> str:
 
 def _picture(tree: Tree) -> dict[str, str]:
     parts = (
-        (heading(tr("The node {place}", place=node_location(tree, root))).html if root else "") + svg
+        (heading(node_title(tree, root)).html if root else "") + svg
         for root, svg in paper_svgs(tree, _MAX_NODES_DRAWN)
     )
     return {"svg": "".join(parts), "size": node_size_text(tree)}

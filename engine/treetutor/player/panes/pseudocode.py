@@ -5,8 +5,10 @@ from collections.abc import Mapping
 from treetutor.text.markup import escape
 
 
-def pseudocode(title: str, lines: Mapping[str, str], steps: Mapping[str, int], is_clickable: bool = True) -> str:
-    """Number the `lines`. One that has an entry in `steps` is lit at that step, and a click can lead there."""
+def pseudocode(
+    title: str, lines: Mapping[str, str], steps: Mapping[str, int], is_clickable: bool = True
+) -> str:
+    """Number the `lines`. One that has an entry in `steps` is lit at that step, where a click can lead."""
     tag, name_of_step = ("button", "data-step") if is_clickable else ("span", "data-lit-at")
     items = "".join(
         f'<li><{tag} {name_of_step}="{steps[name]}">{escape(line)}</{tag}></li>'
