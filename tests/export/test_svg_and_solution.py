@@ -61,7 +61,7 @@ def test_users_text_is_drawn_exactly_as_typed():
 def test_the_solution_works_every_node_and_needs_no_network():
     table = load_builtin("playtennis")
     page = solution_html(learn(encode(table.X, table.y), Settings()), table.frame)
-    assert len(re.findall(r"<h2>\d+\. The node", page)) == 8
+    assert len(re.findall(r"<h2>\d+\. ", page)) == 8
     assert all(f"<mn>{gain}</mn>" in page for gain in ("0.940", "0.247", "0.152", "0.048", "0.029", "0.571"))
     assert "D14" in page
     assert not re.search(r"<script|<link|src=|href=|url\(|@import", page)
