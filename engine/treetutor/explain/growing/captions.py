@@ -6,7 +6,7 @@ from treetutor.explain.c50.growing import groups_caption, why_near_tie_is_won
 from treetutor.explain.counts import format_size, format_target
 from treetutor.explain.growing.by_hand import compare_with_best
 from treetutor.explain.growing.phases import NodePhase
-from treetutor.explain.growing.reasons import prediction_text, why_leaf, why_rejected
+from treetutor.explain.growing.reasons import prediction_in_prose, why_leaf, why_rejected
 from treetutor.explain.growing.terms import IMPURITY_NAMES, score_name
 from treetutor.explain.working import Candidate, Totals, Working
 from treetutor.splitting.candidates import CandidateStatus
@@ -327,8 +327,7 @@ def _why_fractional(working: Working, sizes: list[float]) -> str:
 
 def _leaf(working: Working) -> RichText:
     tree, node = working.tree, working.node
-    answer = prediction_text(tree, node)
-    prediction = strong(answer) if tree.schema.is_regression else named(answer)
+    prediction = prediction_in_prose(tree, node)
     if not node:
         first = rich("The root is a leaf that predicts {prediction}.", prediction=prediction)
     else:

@@ -10,7 +10,7 @@ from treetutor.explain.working import Candidate, Working
 from treetutor.splitting.candidates import CandidateStatus
 from treetutor.splitting.choices import Categories, Cuts
 from treetutor.splitting.gain_floor import LEAST_GAIN
-from treetutor.text.markup import RichText
+from treetutor.text.markup import RichText, strong
 from treetutor.text.messages import Message, all_named, all_of, named, rich, sentences, tr
 from treetutor.text.numbers import format_distinct, format_number, format_percent
 from treetutor.tree.arrays import Stop
@@ -82,6 +82,11 @@ def prediction_text(tree: Tree, node: int) -> str:
     """Write what a node predicts."""
     prediction = tree.prediction(node)
     return prediction if isinstance(prediction, str) else format_target(tree, prediction)
+
+
+def prediction_in_prose(tree: Tree, node: int) -> RichText:
+    """Write what a node predicts, marked as a number or as a name."""
+    return (strong if tree.schema.is_regression else named)(prediction_text(tree, node))
 
 
 def why_leaf(working: Working) -> RichText:

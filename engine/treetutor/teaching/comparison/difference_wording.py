@@ -6,7 +6,7 @@ from typing import NamedTuple
 from treetutor.explain.counts import format_size
 from treetutor.explain.growing.candidates import candidates_table, selection_note
 from treetutor.explain.growing.captions import brief_answer, brief_condition, decision_caption
-from treetutor.explain.growing.reasons import prediction_text, why_rejected
+from treetutor.explain.growing.reasons import prediction_in_prose, why_rejected
 from treetutor.explain.growing.terms import IMPURITY_NAMES, score_name
 from treetutor.explain.working import Candidate, Working
 from treetutor.splitting.candidates import CandidateStatus
@@ -74,8 +74,7 @@ def difference_caption(first: ComparedTree, second: ComparedTree) -> RichText:
 def _decision(side: ComparedTree, other: ComparedTree) -> RichText:
     tree, node = side.working.tree, side.working.node
     if side.is_leaf:
-        answer = prediction_text(tree, node)
-        prediction = strong(answer) if tree.schema.is_regression else named(answer)
+        prediction = prediction_in_prose(tree, node)
         return rich("{model} has a leaf that predicts {prediction}.", model=side.name, prediction=prediction)
     attribute, conditions = tree.attribute(node), tree.conditions(node)
     if other.is_leaf or other.tested != side.tested:
