@@ -45,7 +45,7 @@ def test_a_work_file_reopens_the_forest_which_then_predicts(visit):
     first.page.locator(".share summary").click()
     first.page.get_by_role("button", name="Export").click()
     assert b"treetutor-model" in first.download("Saved model")
-    first.press("Escape")
+    first.page.get_by_role("dialog").get_by_role("button", name="Close").click()
     first.page.locator(".share summary").click()
     first.click("Save my work as a file")
     work = first.download("Work file")

@@ -8,15 +8,15 @@ SMALLEST_TEXT = Path(__file__).with_name("smallest_text.js").read_text()
 
 
 @pytest.mark.parametrize(
-    "address",
+    "link",
     [
         "/limits?limits_tab=relations",
         "/predict?data=iris&algorithm=c50&rules=yes&row=150",
         "/predict?data=iris&model=adaboost&ada_n_estimators=2",
     ],
 )
-def test_every_step_is_readable_on_a_phone_and_changes_the_picture(visit, address):
-    visitor = visit(address, viewport={"width": 390, "height": 844}, has_touch=True)
+def test_every_step_is_readable_on_a_phone_and_changes_the_picture(visit, link):
+    visitor = visit(link, viewport={"width": 390, "height": 844}, has_touch=True)
     page, pictures = visitor.page, []
     for _ in range(4):
         assert page.locator(".player").evaluate(SMALLEST_TEXT)[0] > 11.99

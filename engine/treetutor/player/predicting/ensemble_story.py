@@ -142,7 +142,7 @@ class EnsemblePredictionStory(ChapterStory):
 
 def running_totals(working: PredictionWorking) -> RoundsChart:
     """Chart each class's total, or the predicted number, against the number of trees."""
-    schema, title, write = working.schema, working.total_name, working.total_text
+    schema, title = working.schema, working.total_name
     if schema.classes:
         colours = {style.code: style.colour for style in class_styles(schema)}
         curves = [
@@ -154,13 +154,14 @@ def running_totals(working: PredictionWorking) -> RoundsChart:
     elif working.ensemble.fits_residuals:
         title, curves = tr("Prediction"), [RoundSeries("F", working.totals[:, 0], first=0)]
     else:
-        title, write = tr("Prediction"), format_number
+        title = tr("Prediction")
         curves = [
             RoundSeries(tr("Trees so far"), working.outputs[:, 0]),
             RoundSeries(tr("This tree"), working.answers, NEUTRAL, "dot"),
         ]
     every = np.concatenate([curve.values for curve in curves])
     ends = charts.padded(float(every.min()), float(every.max()))
+    write = working.total_text if schema.classes else format_number
     return RoundsChart(title, tr("Number of trees"), curves, write, ends=ends)
 
 

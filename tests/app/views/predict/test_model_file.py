@@ -42,6 +42,7 @@ def our_file(model):
         (xgboost_file, "reproduce the figures"),
         (lightgbm_file, "reproduce the figures"),
         (lambda: our_file(treetutor.C45Classifier()), "splits on"),
+        (lambda: our_file(treetutor.C50Classifier(rules=True)), "splits on"),
         (lambda: our_file(treetutor.GradientBoostingClassifier(n_estimators=2)), "splits on"),
     ],
 )
@@ -53,6 +54,15 @@ def test_a_file_shows_its_splits_and_predicts_a_row(write, first_step):
     assert "Row 1" in step(app)
     assert "training row. The model" not in step(app)
     assert "from the file" not in " ".join(words_on(press(app, "Remove this model")))
+
+
+def test_a_refusal_sets_its_advice_as_code_and_claims_no_model():
+    app = upload(run_page("predict"), "my `new` model.txt", "no model", "model")
+    shown = " ".join(one.proto.body for one in app.get("html"))
+    assert "<code>save_model(&quot;model.json&quot;)</code>" in shown
+    assert "my `new` model.txt" in shown
+    assert shown.count("`") == 2
+    assert "The model is from the file" not in shown
 
 
 def test_a_pickle_and_a_model_of_another_table_are_refused_with_the_cause():
