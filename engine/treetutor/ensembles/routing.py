@@ -30,11 +30,13 @@ def end_nodes_in_each(trees: Sequence[Tree], values: Floats) -> Iterator[Integer
     expect_routing(values.shape[1] * len(trees))
     if len(trees) > _TREES_PER_BATCH and trees[0].n_nodes <= MOST_NODES_TO_ASK_ALL:
         values = np.ascontiguousarray(values)
+    # Looking once is quicker than looking at every node of many trees.
+    are_complete = len(trees) > _TREES_PER_BATCH and not np.isnan(values).any()
     for first in range(0, len(trees), _TREES_PER_BATCH):
         checkpoint()
         group = trees[first : first + _TREES_PER_BATCH]
         for tree, nodes in zip(
-            group, descend_in_batches([tree.compact for tree in group], values), strict=True
+            group, descend_in_batches([tree.compact for tree in group], values, are_complete), strict=True
         ):
             if (tree.nodes["n_children"] > 0).take(nodes).any():
                 values = np.require(values, requirements=("C", "W"))

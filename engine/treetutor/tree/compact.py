@@ -27,6 +27,7 @@ class StridedValues(NamedTuple):
     n_rows: int
     attribute_stride: int
     row_stride: int
+    are_complete: bool  # known to hold no missing value
 
 
 class CompactTree(NamedTuple):
@@ -45,7 +46,7 @@ def read_only_view(values: Floats) -> Floats:
     return view
 
 
-def descend_in_batches(trees: Sequence[CompactTree], values: Floats) -> Integers:
+def descend_in_batches(trees: Sequence[CompactTree], values: Floats, are_complete: bool = False) -> Integers:
     """For each tree and row: its leaf, or the first node that tests a category or has no branch for it."""
     entries = (
         np.concatenate([tree.entries for tree in trees], dtype=COMPACT_NODE)
@@ -56,7 +57,8 @@ def descend_in_batches(trees: Sequence[CompactTree], values: Floats) -> Integers
     n_levels = min(max(tree.depth for tree in trees), _MOST_LEVELS_AT_A_TIME)
     values, (n_attributes, n_rows) = read_only_view(values), values.shape
     by_column = values.flags.c_contiguous
-    cells = StridedValues(values.ravel("K"), n_rows, *((n_rows, 1) if by_column else (1, n_attributes)))
+    attribute_stride, row_stride = (n_rows, 1) if by_column else (1, n_attributes)
+    cells = StridedValues(values.ravel("K"), n_rows, attribute_stride, row_stride, are_complete)
     tests_all = by_column and all(
         tree.owners is None and len(tree.entries) <= MOST_NODES_TO_ASK_ALL for tree in trees
     )
@@ -158,7 +160,9 @@ def step_down(
         for _ in range(n_levels):
             node = entries[place]
             value = cells.flat[unsigned(int(node.attribute) * cells.attribute_stride + row_start)]
-            outcome = _HIGH * int(value > node.threshold) + _MISSING * int(math.isnan(value))
+            outcome = _HIGH * int(value > node.threshold)
+            if not cells.are_complete:
+                outcome += _MISSING * int(math.isnan(value))
             place = node.onward[unsigned(outcome)]
         nodes[index] = place
 
