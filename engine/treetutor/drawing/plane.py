@@ -11,7 +11,7 @@ from PIL import Image
 from treetutor.data.encoded import EncodedTable
 from treetutor.data.schema import Attribute, Floats, Integers
 from treetutor.drawing.palette import ACCENT, COLOURS, NEUTRAL, NUMBER_COLOUR, class_styles
-from treetutor.drawing.shapes import box, markers, text, width_in_ems, wrap
+from treetutor.drawing.shapes import box, markers, text, width_in_ems
 from treetutor.drawing.ticks import axis_ticks
 from treetutor.explain.regions import Regions
 from treetutor.text.shortening import shorten
@@ -37,17 +37,6 @@ def centred_text(
     """Draw a centred line of text, shortened to `room` but kept distinct from the names `among`."""
     line = shorten(content, among, room / size, width_in_ems)
     return f'<g text-anchor="middle">{text(line, x, y, size, **style)}</g>'
-
-
-def title_above(
-    content: str, area: PlotArea, size: float, room: float, max_lines: int = 1, **style: bool
-) -> str:
-    """Draw a title above an area. Further lines go upwards."""
-    middle, lines = area.left + area.width / 2, wrap(content, size, room, max_lines)
-    return "".join(
-        centred_text(line.strip(), middle, area.top - 8 - (size + 1) * place, size, np.inf, (), **style)
-        for place, line in enumerate(reversed(lines))
-    )
 
 
 def rows_to_draw(table: EncodedTable, most: int = MOST_ROWS_DRAWN) -> Integers:
@@ -124,13 +113,12 @@ class RegionPlot:
         colours = [NUMBER_COLOUR] * len(rows) if len(self.axes) == 1 else self.colours(targets)
         return [("circle", colour) for colour in colours]
 
-    def points(self, rows: Integers, radii: Floats | float = 4.0, opacity: float = 1.0) -> str:
-        x, y = self.places(rows)
-        sizes, styles = np.broadcast_to(radii, len(rows)).round(1), self.looks(rows)
-        groups: dict[tuple[str, str, float], list[tuple[float, float]]] = {}
+    def points(self, rows: Integers, radius: float, opacity: float = 1.0) -> str:
+        (x, y), styles = self.places(rows), self.looks(rows)
+        groups: dict[tuple[str, str], list[tuple[float, float]]] = {}
         for index in np.flatnonzero(~np.isnan(x + y)):
-            groups.setdefault((*styles[index], float(sizes[index])), []).append((x[index], y[index]))
-        drawn = "".join(markers(shape, colour, at, size) for (shape, colour, size), at in groups.items())
+            groups.setdefault(styles[index], []).append((x[index], y[index]))
+        drawn = "".join(markers(shape, colour, at, radius) for (shape, colour), at in groups.items())
         return f'<g class="mark" stroke-width="0.5" opacity="{opacity:g}">{drawn}</g>'
 
     def colours(self, numbers: Floats) -> list[str]:
@@ -141,7 +129,7 @@ class RegionPlot:
         area = self.area
         return box(area.left, area.top, area.width, area.height, f'fill="none" stroke="{NEUTRAL}"')
 
-    def frame(self, *, up: bool = True) -> str:
+    def frame(self) -> str:
         """Draw the border, axis titles and ticks. They take 40 units below the area and 42 to its left."""
         area, parts = self.area, [self.border()]
         below, middle = area.top + area.height, area.top + area.height / 2
@@ -150,14 +138,11 @@ class RegionPlot:
             parts.append(centred_text(label, float(self.x(place)), below + 17, _TEXT - 1, np.inf, faint=True))
         centre = area.left + area.width / 2
         parts.append(centred_text(self.attributes[0].name, centre, below + 35, _TEXT, area.width, names))
-        if up:
-            turned = [
-                centred_text(self.attributes[1].name, -middle, area.left - 26, _TEXT, area.height, names)
-            ]
-            for place, label in self._ticks(1, area.height):
-                along = -float(self.y(place))
-                turned.append(centred_text(label, along, area.left - 7, _TEXT - 1, np.inf, faint=True))
-            parts.append(f'<g transform="rotate(-90)">{"".join(turned)}</g>')
+        turned = [centred_text(self.attributes[1].name, -middle, area.left - 26, _TEXT, area.height, names)]
+        for place, label in self._ticks(1, area.height):
+            along = -float(self.y(place))
+            turned.append(centred_text(label, along, area.left - 7, _TEXT - 1, np.inf, faint=True))
+        parts.append(f'<g transform="rotate(-90)">{"".join(turned)}</g>')
         return "".join(parts)
 
     def _ticks(self, axis: int, length: float) -> list[tuple[Floats, str]]:

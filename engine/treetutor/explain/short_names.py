@@ -13,8 +13,8 @@ _MIN_ROOM, _ROOM_FOR_A_VALUE = "x" * 6, "x" * 14
 _MAX_LEVELS = 50
 
 
-def short_class(schema: Schema, code: float, room: float, width: Width = text_width) -> str:
-    return shorten(schema.classes[int(code)], schema.classes, room, width)
+def short_class(schema: Schema, code: float, room: float) -> str:
+    return shorten(schema.classes[int(code)], schema.classes, room)
 
 
 def short_column(schema: Schema, name: str, room: float, width: Width = text_width) -> str:
@@ -48,14 +48,14 @@ def short_answer(condition: Condition, room: float, width: Width = text_width) -
     return size
 
 
-def short_condition(schema: Schema, condition: Condition, room: float, width: Width = text_width) -> str:
+def short_condition(schema: Schema, condition: Condition, room: float) -> str:
     """Shorten a whole condition. The name and the values each take the room that the other leaves."""
     name, n_levels = condition.attribute.name, len(condition.levels)
     if condition.isolates_missing:
-        name = short_column(schema, name, max(room - width(_ROOM_FOR_A_VALUE), width(_MIN_ROOM)), width)
+        name = short_column(schema, name, max(room - text_width(_ROOM_FOR_A_VALUE), text_width(_MIN_ROOM)))
         return str(replace(condition, attribute=replace(condition.attribute, name=name)))
     form = one_of_values if n_levels > 1 else ("{} = {}" if n_levels else "{} {}").format
-    room -= width(form("", ""))
-    answer = short_answer(condition, max(0.6 * room, room - width(name)), width)
-    left = max(room - width(answer), width(_MIN_ROOM))
-    return form(name if width(name) <= left else short_column(schema, name, int(left), width), answer)
+    room -= text_width(form("", ""))
+    answer = short_answer(condition, max(0.6 * room, room - text_width(name)))
+    left = max(room - text_width(answer), text_width(_MIN_ROOM))
+    return form(name if text_width(name) <= left else short_column(schema, name, int(left)), answer)

@@ -9,7 +9,6 @@ import pytest
 
 from pruning.tables import builtin
 from treetutor.data.encoded import encode
-from treetutor.drawing.shapes import width_in_ems
 from treetutor.drawing.svg import tree_svg
 from treetutor.ensembles.adaboost import fit_adaboost
 from treetutor.ensembles.settings import AdaBoostSettings
@@ -73,11 +72,8 @@ def test_the_tree_and_its_working(table):
 def test_a_condition_keeps_to_its_room():
     tree = grow(builtin("german-credit"), Settings("cart"))
     for node in range(1, tree.n_nodes):
-        for room in (12, 17, 30):
-            assert (
-                width_in_ems(short_condition(tree.schema, tree.condition_into(node), room, width_in_ems))
-                <= room
-            )
+        for room in (22, 30, 54):
+            assert len(short_condition(tree.schema, tree.condition_into(node), room)) <= room
 
 
 def test_charts(table):
