@@ -125,7 +125,7 @@ def _story_texts(story):
 
 def _is_not_a_name(text):
     """A component's data also holds keys, classes and commands, which start small and are short."""
-    return not re.fullmatch(r"[a-z][\w.:/=-]*( [a-z\d-]*\d\S*)*", text)
+    return not re.fullmatch(r"[a-z][\w.:/=|-]*( [a-z\d-]*\d\S*)*", text)
 
 
 def _fields(proto):

@@ -31,10 +31,10 @@ def pruned(monkeypatch, trees):
     """The Prune page after a click that leaves two leaves."""
     clicks, play = [f"cut {OTHERS}"], prune_page.play
 
-    def clicking(story, step, obey):
+    def clicking(story, step, obey, *others):
         if clicks:
             obey(clicks.pop())
-        return play(story, step, obey)
+        return play(story, step, obey, *others)
 
     monkeypatch.setattr(prune_page, "play", clicking)
     app = run_page("prune", **IRIS).run()

@@ -23,7 +23,7 @@ def test_pruning_helps_on_the_opening_table():
 
 def test_a_step_on_the_example_names_its_table_in_the_link(monkeypatch):
     play = page.play
-    monkeypatch.setattr(page, "play", lambda story, step, obey: step.set(3) or play(story, step, obey))
+    monkeypatch.setattr(page, "play", lambda story, step, obey, *__: step.set(3) or play(story, step, obey))
     assert run_page("prune").session_state["link"].values.items() >= EXAMPLE.items()
 
 
