@@ -18,12 +18,13 @@ SMALLEST_TEXT = Path(__file__).with_name("smallest_text.js").read_text()
 def test_every_step_is_readable_on_a_phone_and_changes_the_picture(visit, link):
     visitor = visit(link, viewport={"width": 390, "height": 844}, has_touch=True)
     page, pictures = visitor.page, []
-    for _ in range(4):
+    for step in range(4):
+        if step:
+            visitor.click("Next")
         assert page.locator(".player").evaluate(SMALLEST_TEXT)[0] > 11.99
         pane = page.locator(".panes > :is(.data, .middle):visible")
         assert pane.evaluate("pane => pane.scrollWidth <= pane.clientWidth")
         pictures.append(pane.inner_html())
-        visitor.click("Next")
     assert len(set(pictures)) == len(pictures)
 
 
