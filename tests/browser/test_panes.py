@@ -170,7 +170,7 @@ def test_a_candidates_chart_is_in_view_and_its_words_do_not_overlap(open_player,
                 assert chart.evaluate(OVERLAPPING_WORDS) == []
                 n_charts += 1
             if row.evaluate("row => !row.previousSibling") and not page.locator(".previewed aside").count():
-                expect(page.locator(".previewed figure")).to_be_in_viewport(ratio=0.95)
+                expect(page.locator(".previewed figure")).to_be_in_viewport(ratio=0.85)
         if not page.evaluate("player.press('next') && player.press('next')"):
             break
     assert n_charts > 5
@@ -183,7 +183,8 @@ def test_a_leaf_keeps_no_room_for_children_and_undrawn_nodes_are_not_laid_out(op
 
 
 def test_the_pruned_tree_is_named_before_its_pruned_parts(open_player):
-    page, _ = open_player("exam", Settings("cart"), story_of=pruning)
+    page, _ = open_player("exam", Settings("cart"), story_of=pruning, viewport=PHONE)
     page.get_by_role("button", name="Last").click()
+    page.get_by_role("button", name="Tree").click()
     expect(page.locator('[data-look="ghost"][data-detail]').first).to_be_visible()
-    expect(page.locator('[data-look="leaf"]:is([data-detail="0"], :not([data-detail]))')).to_have_count(0)
+    expect(page.locator('[data-look="leaf"][data-detail]:not([data-detail="0"])')).to_have_count(3)

@@ -4,7 +4,7 @@ import re
 import numpy as np
 import pytest
 
-from pruning.tables import builtin
+from pruning.tables import builtin, noisy_table
 from treetutor.growing.settings import Settings
 from treetutor.player.pruning.story import PruningStory
 from treetutor.player.pruning.tidying import TidyingStory
@@ -113,3 +113,9 @@ def test_a_regression_draws_its_stairs_and_both_error_curves():
     html = story.chunk(Position(0)).frames[0].data.html
     assert re.search('class="stairs" d="(.*?)"', html)[1].count("L") == 2 * 30 - 1
     assert re.findall('class="error (.*?)"', html) == ["training", "validation"]
+
+
+def test_the_top_line_says_how_many_of_the_tables_rows_train():
+    table = noisy_table(0, 200)
+    learned = learn(table, Settings("cart"), roles=split_rows(table, 0, 0.25))
+    assert "It trains on 150 of the table" in PruningStory("key", learned).chunk(Position(0)).goal

@@ -110,7 +110,7 @@ class Panel {
     return room > UNNOTICED_PX;
   }
 
-  // A calculation that overflows takes room from the pseudocode, or without that is set a little smaller.
+  // A calculation that overflows is set a little smaller, or takes the pseudocode's room for its chart.
   // If that is not enough, it scrolls at full size.
   fit() {
     const { element } = this;
@@ -122,8 +122,9 @@ class Panel {
     };
     element.classList.remove("tight");
     if (["", ...(this.listed ? [] : SHRUNK_SIZES)].some(fitsAt)) return;
-    element.classList.toggle("tight", !!element.querySelector(".pseudocode + * ~ .previewed figure"));
     element.style.fontSize = "";
+    const chart = element.querySelector(".pseudocode ~ .previewed figure")?.getBoundingClientRect();
+    element.classList.toggle("tight", chart?.bottom + element.scrollTop > element.getBoundingClientRect().bottom + UNNOTICED_PX);
     if (isTooWide()) element.style.fontSize = SHRUNK_SIZES.at(-1);
   }
 

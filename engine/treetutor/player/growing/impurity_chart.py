@@ -66,25 +66,31 @@ def branches_chart(working: Working, positions: Positions, slots: Slots) -> str:
     labels = "".join(dot(*point) for point in points) + _names_on_curve(names, shares, heights, slots)
     # Under a short gain, and beside a long one.
     is_low, high = low < 1.5 * _LINE_HEIGHT, y.percent(split.known.impurity)
-    height = slots.place(np.where(is_low, np.maximum((low + high) / 2 - 8, _LINE_HEIGHT), low - _LINE_HEIGHT))
-    labels += label(
-        tr("gain"), middle, height, "accent", slots.place(np.where(is_low, 120 if middle > 50 else -20, 50))
-    )
+    height = np.where(is_low, np.maximum((low + high) / 2 - 8, _LINE_HEIGHT), low - _LINE_HEIGHT)
+    shift = np.where(is_low, 120 if middle > 50 else -20, 50)
+    # At an end of the curve there is no room beside the gain, so its name lies on the axis.
+    across = min(max(middle, _END), 100 - _END)
+    height = np.where(is_low & (across != middle), 1, height)
+    labels += label(tr("gain"), across, slots.place(height), "accent", slots.place(shift))
     return chart(x, y, shapes, labels, "impurity on-curve")
 
 
 def _names_on_curve(names: Sequence[Part], shares: Floats, heights: Floats, slots: Slots) -> str:
     """Name each point on its side away from the others. Branches at one point share a label."""
-    labels = []
+    # Near its ends the curve is too steep to write beside, so the outermost names go under the axis.
+    outermost = (
+        (shares == shares.min(axis=0)) & (shares < _END),
+        (shares == shares.max(axis=0)) & (shares > 100 - _END),
+    )
+    labels, under = [], np.logical_or(*outermost)
     for place, own in enumerate(shares[: len(names)]):
         ahead = shares - own
         together = np.flatnonzero((ahead == 0).all(axis=1)).tolist()
-        left, right = (((side * ahead > 0) & (side * ahead < _NAME_WIDTH)).any(axis=0) for side in (-1, 1))
+        is_near, is_under = (abs(ahead) < _NAME_WIDTH) & ~under, under[place]
+        left, right = ((is_near & (side * ahead > 0)).any(axis=0) for side in (-1, 1))
         # The curve falls away from its middle, so a name goes outwards, as far as the margins let it.
         outwards = np.interp(own, [0, 15, 40, 60, 85, 100], [60, 100, 100, 0, 0, 40])
         shift = np.select([right & (own > 15), left & (own < 85)], [100, 0], outwards)
-        # Near its ends the curve is too steep to write beside, so the outermost name goes under the axis.
-        is_under = ((own < _END) & (ahead >= 0).all(axis=0)) | ((own > 100 - _END) & (ahead <= 0).all(axis=0))
         if place == together[0] and not (left & right).any():
             name = joined([names[other] for other in together], ", ")
             kind = slots.text(np.where(is_under, "under-axis", "above").tolist()).html

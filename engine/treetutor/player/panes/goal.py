@@ -28,7 +28,7 @@ def goal(table: EncodedTable, learns: Message = _TREE_LEARNS) -> RichText:
         values = rich("{n:,} class", "{n:,} classes", n=len(classes))
     size = rich("It has {n} training row.", "It has {n} training rows.", n=n_rows)
     # Rows keep their numbers in the table, so "row 167" can be one of 150.
-    if table.repeats is None and n_rows < len(table.weights):
+    if n_rows == (table.weights > 0).sum() < len(table.weights):
         size = rich("It trains on {n} of the table's {total} rows.", n=n_rows, total=len(table.weights))
     return sentences(learns.rich(target=target, values=values, attributes=attributes), size)
 
