@@ -16,6 +16,7 @@ from treetutor.teaching.grading.marking import Result, mark_sheet
 from treetutor.teaching.worksheets import class_files, mixed_variants
 from treetutor.teaching.worksheets.files import zipped
 from treetutor.teaching.worksheets.marking_scheme import MarkingScheme, open_scheme
+from treetutor.text.language import using_language
 from treetutor_app.cli import main
 from written_papers import records
 
@@ -84,6 +85,40 @@ def test_a_decision_follows_the_students_own_counts_and_a_tie_prunes():
         is_pruned = exercise.questions[-1].answer.startswith("Prune")
         assert results(exercise, 50, 50, "PRUNED.")[-1] == (Result.RIGHT if is_pruned else Result.FOLLOWS)
         assert results(exercise, 50, 50, "keep")[-1] == (Result.WRONG if is_pruned else Result.RIGHT)
+
+
+@pytest.mark.parametrize("form", ["{} of 9", "9개 중 {}개입니다"])
+def test_a_count_may_say_out_of_how_many(form):
+    exercise = make_exercise("reduced-error", 1)
+    counts = [one.answer for one in exercise.questions[:2]]
+    assert any(counts)
+    assert results(exercise, *map(form.format, counts)) == [Result.RIGHT] * 2
+
+
+def test_a_choice_may_be_a_korean_sentence_but_not_a_denial():
+    with using_language("ko"):
+        exercise = make_exercise("reduced-error", 1)
+        counts = [one.answer for one in exercise.questions[:2]]
+        right, wrong = ("가지치기", "유지") if counts[1] <= counts[0] else ("유지", "가지치기")
+        for form in ("{}한다", "{}합니다.", "답: ‘{}’입니다", "부분 트리 {} 함"):
+            assert results(exercise, *counts, form.format(right))[-1] == Result.RIGHT
+            assert results(exercise, *counts, form.format(wrong))[-1] == Result.WRONG
+        for form in ("{} 안 함", "{}하지 않는다"):
+            assert results(exercise, *counts, form.format(right))[-1] == Result.UNREADABLE
+
+
+@pytest.mark.parametrize("heading", ["유형", "문제지 유형", "バリエーション", "版本"])
+def test_the_variant_may_be_headed_as_on_a_translated_sheet(heading):
+    rows = pd.DataFrame(perfect())
+    assert graded(rows.rename(columns={"Variant": heading})) == graded(rows)
+    beside = records(graded(rows.assign(**{heading: [7, 8, 9]}))["marks.csv"])
+    assert [(row[heading], row["to_check"]) for row in beside] == [("7", ""), ("8", ""), ("9", "")]
+
+
+@pytest.mark.parametrize(("numbers", "flagged"), [("123", [0, 0, 0]), ("121", [1, 0, 1]), ("12 ", [1, 1, 1])])
+def test_namesakes_are_told_apart_by_their_numbers(numbers, flagged):
+    rows = [{"학번": n.strip(), "이름": "김민준"} | row for n, row in zip(numbers, perfect(), strict=True)]
+    assert [bool(row["to_check"]) for row in records(graded(rows)["marks.csv"])] == flagged
 
 
 def test_slips_are_named_and_counted():
@@ -207,6 +242,17 @@ def test_variants_ask_equally_much():
         ("approx 0.997", 0.997),
         ("Approx. .5", 0.5),
         ("approx.5", 0.5),
+        ("Answer: 0.25", 0.25),
+        ("답: 0.989", 0.989),
+        ("정답은 약 0.946 비트입니다.", 0.946),
+        ("0.994 정도", 0.994),
+        ("75프로", 0.75),
+        ("4개 중 3개", 0.75),
+        ("4분의 3", 0.75),
+        ("1 − 4분의 3", 0.25),
+        ("答え：4分の3です。", 0.75),
+        ("4行中3行", 0.75),
+        ("答案是4分之1", 0.25),
     ],
 )
 def test_spellings(typed, value):

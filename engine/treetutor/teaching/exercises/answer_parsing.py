@@ -37,8 +37,18 @@ _ABOUT, _UNITS = (
 _AROUND = re.compile(
     rf"^.*[=≈≤](?! *$)|^[^<]*<(?=[^<]+$)|^ *(?:{_ABOUT})|(?:\.\.\.+)? *(?:{_UNITS})? *[.=]? *$", re.IGNORECASE
 )
-_PERCENT = re.compile(" *(?:per ?cent|퍼센트|パーセント)", re.IGNORECASE)
-_OUT_OF = re.compile(r"(?<=\d) +(?:out +)?of +(?=\d)", re.IGNORECASE)
+_SENTENCE = re.compile(
+    r"^ *(?:(?:answer|정?답|答[え案]?) *:|(?:the )?answer is|정?답은|答えは|答案[是为])"
+    r"|(?<=\S) *(?:정도 *)?(?:입니다|이다|です|である|정도|左右)[ .。]*$",
+    re.IGNORECASE,
+)
+_PERCENT = re.compile(" *(?:per ?cent|퍼센트|프로|パーセント)", re.IGNORECASE)
+# Korean, Japanese and Chinese name the whole first, in "3 of 4" and in "three quarters" alike.
+_OUT_OF = (
+    re.compile(r"(?P<part>[\d.]+) +(?:out +)?of +(?P<whole>\d+)", re.IGNORECASE),
+    re.compile(r"(?P<whole>\d+) *[개행个個行件]? *(?:중에?서?|中[の的有]?) *(?P<part>[\d.]+)"),
+)
+_FRACTION = re.compile(r"(\d+) *(?:분의|分の|分之) *([\d.]+)")
 _RAISED, _LOWERED = re.compile("[⁺⁻⁰¹²³⁴-⁹⁽⁾]+"), re.compile("[₀-₉ₑ]+")
 # In log2 ½ the 2 is the base, and no whole part of the fraction.
 _VULGAR = re.compile(r"(?:(?<![\d.,])(?<!log)(?<!log_)(\d+) ?)?([¼-¾⅐-⅞])", re.IGNORECASE)
@@ -58,11 +68,22 @@ class TypedNumber(NamedTuple):
         return self._replace(value=self.value / 100, rounding=self.rounding / 100)
 
 
-def possible_values(typed: str) -> list[TypedNumber]:
-    """Every value that the text could mean: 1,234 and 2·3 have two. Raises UnreadableError if none."""
+def without_sentence(typed: str) -> str:
+    """The answer without the words that make a sentence of it, such as "Answer:" or "입니다"."""
+    return _SENTENCE.sub("", typed)
+
+
+def possible_values(typed: str, is_count: bool = False) -> list[TypedNumber]:
+    """Every value that the text could mean: 1,234 and 2·3 have two. Raises UnreadableError if none.
+
+    "3 of 4" is 3 if the answer `is_count`, and otherwise 0.75.
+    """
     if len(typed) > LONGEST_ANSWER:
         raise UnreadableError(tr("An answer can have up to {n} characters.", n=LONGEST_ANSWER))
-    text = _OUT_OF.sub("/", _AROUND.sub("", _PERCENT.sub("%", _plain(typed)))).strip()
+    text = _AROUND.sub("", _PERCENT.sub("%", without_sentence(_plain(typed))))
+    for out_of in _OUT_OF:
+        text = out_of.sub(r"\g<part>" if is_count else r"\g<part>/\g<whole>", text)
+    text = _FRACTION.sub(r"\2/\1", text).strip()
     if not text:
         raise UnreadableError(HOW_TO_ANSWER.tr())
     numbers = [one.as_percent if text.endswith("%") else one for one in _number(text.removesuffix("%"))]

@@ -51,7 +51,7 @@ def check(question: Question, typed: str) -> Verdict:
 
 def readings_of(question: Question, typed: str) -> list[TypedNumber]:
     """Every number that the text could mean as an answer to this question. Raises UnreadableError if none."""
-    readings = possible_values(typed)
+    readings = possible_values(typed, is_count=isinstance(question.answer, int))
     if question.is_share:
         # No share is above 1, so that is a percentage without its sign, unless it is a count given in error.
         counts = [slip.value for slip in question.slips if slip.name == "count"]

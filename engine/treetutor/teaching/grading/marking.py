@@ -5,10 +5,11 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 from enum import Enum, auto
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import NamedTuple
 
 from treetutor.teaching.exercises import Mark, Question, check
+from treetutor.teaching.exercises.answer_parsing import without_sentence
 from treetutor.teaching.exercises.arithmetic import UnreadableError, evaluate
 from treetutor.teaching.exercises.checking import NOT_CORRECT, TRY_AGAIN, readings_of
 from treetutor.teaching.exercises.records import Slip
@@ -17,6 +18,8 @@ from treetutor.text.markup import RichText
 from treetutor.text.messages import rich
 
 _PART = re.compile(r"\{([a-z])(?:\[(\d+)\])?\}")
+# These make a verb of "prune" or "keep" in Korean and Japanese.
+_VERB_ENDING = re.compile("(?:합니다|한다|하기|함|する|します)$")
 _Given = dict[str, tuple[Question, float | str]]  # an exercise's earlier parts and their answers, by letter
 
 
@@ -86,10 +89,14 @@ def _option(question: Question, typed: str) -> str:
 
     def plain(text: str) -> str:
         text = folded(text).replace("<=", "≤").replace("!=", "≠").replace("−", "-")
-        return text.replace(" ", "").strip("'\"“”").rstrip(".。")
+        return text.replace(" ", "").rstrip(".。").strip("'\"“”‘’「」").rstrip(".。")
 
-    for spellings in (zip(question.options, question.options, strict=True), question.spellings):
-        if len(meant := {option for text, option in spellings if plain(text) == plain(typed)}) == 1:
+    def loose(text: str) -> str:
+        return _VERB_ENDING.sub("", plain(without_sentence(folded(text)))).replace("아니오", "아니요")
+
+    own = [(option, option) for option in question.options]
+    for form, spellings in product((plain, loose), (own, question.spellings)):
+        if len(meant := {option for text, option in spellings if form(text) == form(typed)}) == 1:
             return meant.pop()
     return typed
 

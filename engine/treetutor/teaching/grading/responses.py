@@ -15,6 +15,8 @@ from treetutor.text.messages import all_named, named, tr
 
 MOST_RESPONSES = 2000
 _VARIANT = re.compile(r"(?:your )?variant(?: number| no\.?)?\W*")
+# As the sheets name a variant in Korean, Japanese and Chinese.
+_TRANSLATED_VARIANT = re.compile(r"(?:(?:문제지? ?)?유형(?: ?번호)?|バリエーション(?:番号)?|版本号?)\W*")
 _VARIANT_NUMBER = re.compile(r"[^\d-]*(?:(?<=\w)-)?(\d{1,6})(?:\.0*)?[^\d]*")
 # 1(a), 1a, Q1.a or (a), and after a bracket any title that a form gave the question.
 _LETTER = re.compile(r"(?:q|question)? ?(\d{0,2})[ .]*(?:\(?([a-z])\).*|(?<=[\d .])([a-z]))", re.DOTALL)
@@ -80,6 +82,9 @@ def _headings(names: Sequence[str], letters: Sequence[str]) -> dict[str, str]:
             raise TableError(tr("The columns {columns} hold the same thing. Remove one.", columns=both))
         if meaning in (VARIANT, *letters):
             found[meaning] = name
+    translated = [name for name in names if _TRANSLATED_VARIANT.fullmatch(folded(name))]
+    if len(translated) == 1:
+        found.setdefault(VARIANT, translated[0])
     if VARIANT not in found or len(found) < 2:
         raise TableError(
             tr(
@@ -94,16 +99,24 @@ def _headings(names: Sequence[str], letters: Sequence[str]) -> dict[str, str]:
 
 
 def repeated_students(responses: Sequence[Response]) -> dict[int, list[int]]:
-    """For each row that shares a whole name, an address or a number with others, a few of those others."""
+    """For each row that shares a whole name, an address or a number with others, a few of those others.
+
+    Namesakes are two students if they both give an address or a number, and share none.
+    """
+    identities = [dict(_identities(response)) for response in responses]
     rows_by_identity = defaultdict(list)
-    for row, response in enumerate(responses):
-        for identity in _identities(response):
+    for row, own in enumerate(identities):
+        for identity in own.items():
             rows_by_identity[identity].append(row)
-    repeats = (rows for rows in rows_by_identity.values() if rows[1:])
-    return {row: [other for other in rows[:4] if other != row] for rows in repeats for row in rows}
+    repeats = {}
+    for (column, _), rows in rows_by_identity.items():
+        if rows[1:] and (column or not all(any(identities[row]) for row in rows)):
+            repeats |= {row: [other for other in rows[:4] if other != row] for row in rows}
+    return repeats
 
 
 def _identities(response: Response) -> Iterator[tuple[str, str]]:
+    """Yield each address and number with its column's heading, and the whole name with an empty one."""
     cells = {folded(name): folded(cell) for name, cell in response.student.items()}
     numbers = {name: cell for name, cell in cells.items() if _ID.search(name) and not _NAME.search(name)}
     # Microsoft Forms writes this for every address when nobody signs in.
