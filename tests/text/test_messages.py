@@ -149,3 +149,18 @@ def test_set_language_holds_for_every_thread(catalogues):
 def test_english_messages_do_not_import_babel():
     program = "import sys, treetutor.text.messages as m; m.rich('Leaf'); sys.exit('babel' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", program], check=False).returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("words", "text"),
+    [
+        (["날씨"], "날씨"),
+        (["날씨", "습도"], "날씨와 습도"),
+        (["3", "5"], "3과 5"),
+        (["Wind", "습도"], "Wind, 습도"),
+        (["날씨", "기온", "{습도}"], "날씨, 기온, {습도}"),
+    ],
+)
+def test_a_korean_list(words, text):
+    with using_language("ko"):
+        assert all_of(words).text == text

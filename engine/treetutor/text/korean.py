@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 
 _RIEUL = "ᆯ"
 # The last sound of a number, a symbol or a Latin word as it is read in Korean, where its spelling tells.
@@ -32,3 +33,12 @@ def particle(word: str, forms: str) -> str:
     if after_consonant[1:] == after_vowel:
         return f"({after_consonant[0]}){after_vowel}"
     return f"{after_consonant}({after_vowel})"
+
+
+def list_template(words: Sequence[str]) -> str:
+    """A format for the words as a list: "날씨와 습도", or with commas if there are more.
+
+    CLDR's 및 belongs to official documents, and reads oddly in a sentence.
+    """
+    joint = particle(words[0], "과/와") if len(words) == 2 else ""
+    return (f"{joint} " if len(joint) == 1 else ", ").join(["{}"] * len(words))

@@ -9,7 +9,7 @@ from numbers import Real
 from string import Formatter
 from typing import Literal, TypeAlias
 
-from treetutor.text.korean import particle
+from treetutor.text.korean import list_template, particle
 from treetutor.text.language import ENGLISH, PSEUDO, current_language, sentence_gap, translations
 from treetutor.text.markup import Part, RichText, as_rich_text, escape, joined, strong
 from treetutor.text.numbers import format_count
@@ -186,7 +186,10 @@ def _parse_rich(template: str) -> tuple[tuple[str, str, str | None, str], ...]:
 
 def _list(parts: Iterable[Part], style: Literal["standard", "or"]) -> RichText:
     items = [as_rich_text(part) for part in parts]
-    template = _list_template(current_language(), style, len(items))
+    if (current_language(), style) == ("ko", "standard"):
+        template = list_template([item.text for item in items])
+    else:
+        template = _list_template(current_language(), style, len(items))
     return RichText(
         template.format(*(item.text for item in items)), template.format(*(item.html for item in items))
     )
