@@ -35,6 +35,9 @@ def test_a_clicker_runs_a_lecture_forwards_and_back(visit):
     press("PageUp", "Outlook is the best")
     expect(page.get_by_test_id("stSidebar")).to_be_hidden()
     assert page.evaluate("document.fullscreenElement !== null")
+    # The blank key, as it arrives under a Korean layout.
+    page.locator("body").dispatch_event("keydown", {"key": "ㅠ", "code": "KeyB"})
+    expect(page.locator("html[data-blank]")).to_have_count(1)
 
 
 def test_a_lecture_is_built_by_clicking_and_outlasts_a_reload(visit):

@@ -228,6 +228,11 @@ def take_upload(file: File) -> None:
         _keep_upload(as_in_link(plain))
 
 
+def keep_for_link(file: File) -> None:
+    """Store a file that a link will ask for, without switching to it."""
+    _keep_upload(Source(UPLOAD, file))
+
+
 def is_unchecked(file: File) -> bool:
     """Whether the visitor has yet to say that this upload was read as they meant."""
     return bool(tab_memory.tab_storage().get(_UNCHECKED) == file.digest)

@@ -6,11 +6,12 @@ from typing import Any
 import streamlit as st
 
 from treetutor.text.markup import RichText, TableRow, escape, heading, joined, lines, table, tagged
-from treetutor.text.messages import Message, tr
+from treetutor.text.messages import Message, tr, tr_data
 from treetutor_app.sitemap import LECTURE, PAGES
 from treetutor_app.state.lecture import place
 from treetutor_app.state.lecture.listing import LONGEST_TITLE, LectureLink, read_lecture, write_lecture
 from treetutor_app.views.lecture.preview import show_preview
+from treetutor_app.views.lecture.uploads import ask_for_uploads
 from treetutor_app.widgets.controls import show_text, value_args
 from treetutor_app.widgets.player.presenter import show_outline
 
@@ -36,6 +37,7 @@ def lecture_view() -> None:
         show_text(tr("To keep this lecture, bookmark this page after your last change."), "aside")
     if problem := st.session_state.pop(_PROBLEM, ""):
         show_text(problem, "problem")
+    ask_for_uploads(entries)
     outline, details = st.columns([2, 3], gap="medium")
     with outline:
         if entries:
@@ -110,12 +112,13 @@ def _outline(entries: Sequence[LectureLink]) -> RichText:
 
 def _settings(entries: Sequence[LectureLink]) -> None:
     at = _chosen(entries)
+    shown = entries[at]._replace(title=tr_data(entries[at].title))
 
     def bound(field: str) -> dict[str, Any]:
         def change(value: Any) -> None:
             _keep([*entries[:at], entries[at]._replace(**{field: value}), *entries[at + 1 :]])
 
-        return value_args(f"lecture.{field}.{at}", getattr(entries[at], field), change)
+        return value_args(f"lecture.{field}.{at}", getattr(shown, field), change)
 
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.text_input(tr("Title of step {number}", number=at + 1), max_chars=LONGEST_TITLE, **bound("title"))

@@ -1,12 +1,13 @@
 """A lecture: how its list is read, and where a clicker's orders lead."""
 
+import hashlib
 import json
 import random
 from urllib.parse import urlsplit
 
 import pytest
 
-from app_running import run_page, words_on
+from app_running import run_page, upload, words_on
 from treetutor.data.editing.link_encoding import bytes_to_link_text
 from treetutor_app.sitemap import PAGES
 from treetutor_app.state.lecture.listing import MOST_LINKS, LectureLink, read_lecture, write_lecture
@@ -153,3 +154,19 @@ def test_a_step_is_previewed_and_edited_and_a_title_with_a_link_loses_nothing():
 )
 def test_a_step_that_cannot_be_previewed_says_so(line, reason):
     assert any(reason in text for text in words_on(lecture_of(line)))
+
+
+def test_a_lecture_asks_for_its_table_before_it_starts():
+    content = "날씨,외출\n맑음,예\n비,아니요\n맑음,예\n비,아니요\n".encode()
+    own = f"/grow?data=upload&file={hashlib.sha256(content).hexdigest()[:16]}&name=mine.csv&reader=2"
+    app = lecture_of(f"/grow?data=playtennis\n{own}\n{own}&step=2")
+    assert any("Upload mine.csv before you start" in text for text in words_on(app))
+    upload(app, "mine.csv", content + b"x,y", "lecture")
+    assert any("made with a different file" in text for text in words_on(app))
+    upload(app, "renamed.csv", content, "lecture")
+    assert not app.file_uploader
+    assert "외출" in str(shown(order(app, "open 2"), "player"))
+
+
+def test_the_example_is_edited_under_its_translated_titles():
+    assert run_page("lecture", lang="ko").text_input[0].value == "엔트로피"

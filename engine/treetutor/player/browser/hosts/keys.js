@@ -7,11 +7,13 @@ const TYPING = 'textarea, input:not([type="radio"], [type="checkbox"], [type="fi
 const STEERED_BY_ARROWS = '[role="radio"], [role="tab"], [type="radio"], [role="radiogroup"] *, [role="menuitem"]';
 const PRESSED_BY_ENTER = "a, button, summary, input, tr, [role]:not([role=region])";
 
-function actionFor({ key, shiftKey }, { isPresenting, isLecture }) {
+function actionFor({ key, code, shiftKey }, { isPresenting, isLecture }) {
   // A clicker's button for starting the show would otherwise reload the page.
   if (key === "F5") return isPresenting || isLecture ? "resume" : undefined;
   if (shiftKey) return undefined;
-  const name = key?.length === 1 ? key.toLowerCase() : key;
+  // With a Korean layout, the B key gives ㅠ, and an input method may give no character at all.
+  const typed = /^(\P{ASCII}|Process)$/u.test(key) ? code.replace("Key", "") : key;
+  const name = typed?.length === 1 ? typed.toLowerCase() : key;
   return STEPPING[name] ?? ((isPresenting && WHILE_PRESENTING[name]) || (isLecture && IN_A_LECTURE[name]));
 }
 
@@ -30,7 +32,7 @@ function listenForKeys(presenter) {
     const isNeeded =
       target.matches(TYPING) ||
       (isTabbing && target.matches(STEERED_BY_ARROWS)) ||
-      (key.length === 1 && target.matches('[role="combobox"]')) ||
+      ((key.length === 1 || key === "Process") && target.matches('[role="combobox"]')) ||
       (["Enter", " "].includes(key) && target.matches(PRESSED_BY_ENTER));
     if ((isNeeded && !isClicker) || !presenter.press(action)) return;
     event.preventDefault();
