@@ -1,6 +1,7 @@
 """A visitor with no browser, who speaks Streamlit's websocket protocol as a browser does."""
 
 import asyncio
+import re
 import time
 from urllib.parse import urlencode
 
@@ -10,6 +11,8 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from streamlit.proto.WidgetStates_pb2 import WidgetState
 from websockets.asyncio.client import connect
 
+from treetutor.text.language import using_language
+from treetutor.text.messages import tr
 from treetutor_app.sitemap import HOME
 
 PATIENCE_SECONDS = 300
@@ -19,8 +22,11 @@ SETTINGS = ("radio", "selectbox", "slider", "number_input", "checkbox", "tab_con
 class Student:
     """`elements` has what the page now shows: its kind, its message and its fragment, by its place."""
 
-    def __init__(self, address):
-        self.address, self.errors = address, []
+    def __init__(self, address, language):
+        self.address, self.language, self.errors = address, language, []
+        with using_language(language):
+            next_up = tr("The server is busy with other large tasks. Your task is next.")
+        self.busy_notice = re.split("[.。]", next_up)[0]
         self.session, self.page, self.query = "", "", ""
         self.elements, self.kept = {}, {}
         # For each request: its seconds, whether it was queued, and its link.
@@ -50,7 +56,7 @@ class Student:
         asked = message.rerun_script
         asked.page_name = "" if self.page == HOME else self.page
         asked.query_string, asked.fragment_id = self.query, fragment
-        asked.context_info.url = f"{self.address}/{self.page}"
+        asked.context_info.url, asked.context_info.locale = f"{self.address}/{self.page}", self.language
         # A browser keeps its latest large messages, and is not sent them again.
         self.kept = dict(list(self.kept.items())[-12:])
         asked.cached_message_hashes.extend(self.kept)
@@ -61,7 +67,7 @@ class Student:
         await self.socket.send(message.SerializeToString())
         while True:
             answer = await self._receive()
-            was_queued |= "busy" in answer.delta.new_element.progress.text
+            was_queued |= self.busy_notice in answer.delta.new_element.progress.text
             if (
                 answer.HasField("script_finished")
                 and answer.script_finished != answer.FINISHED_EARLY_FOR_RERUN

@@ -18,6 +18,7 @@ import numpy as np
 import pandas as pd
 from _student import Student
 
+from treetutor.text.language import languages
 from treetutor_app.server.cleanup import SECONDS_TO_RECONNECT
 from treetutor_app.sitemap import HOME, PAGES
 
@@ -69,20 +70,22 @@ def heading(*names):
 
 
 @asynccontextmanager
-async def class_of(server, size, errors):
+async def class_of(server, size, codes, errors):
     async with AsyncExitStack() as stack:
-        students = [await stack.enter_async_context(Student(server.address)) for _ in range(size)]
+        students = [Student(server.address, codes[number * len(codes) // size]) for number in range(size)]
+        for student in students:
+            await stack.enter_async_context(student)
         yield students
     errors.extend(error for student in students for error in student.errors)
 
 
 async def all_at_once(server, options, errors):
-    """The lecturer has shown each page, and then the class opens it in new tabs."""
+    """The lecturer has shown each page in the first language, and then the class opens it in new tabs."""
     heading("Opened by all at once", "Median", "95%", "Slowest", "Processor time each")
     for page in options.pages:
-        async with class_of(server, 1, errors) as (lecturer,):
+        async with class_of(server, 1, options.languages, errors) as (lecturer,):
             await lecturer.open(page)
-        async with class_of(server, options.visitors, errors) as students:
+        async with class_of(server, options.visitors, options.languages, errors) as students:
             before = server.processor_seconds()
             seconds = await asyncio.gather(*(student.open(page) for student in students))
             each = (server.processor_seconds() - before) / len(students)
@@ -115,7 +118,7 @@ async def soak(server, options, errors):
     await server.until_idle()
     heading("Changing settings", "Requests", "Median", "95%", "Slowest", "Cores in use", "Memory")
     print(f"| Before | | | | | | {server.megabytes():.0f} MB |")
-    async with class_of(server, options.visitors, errors) as students:
+    async with class_of(server, options.visitors, options.languages, errors) as students:
         lesson = asyncio.gather(*(attend(number, student) for number, student in enumerate(students)))
         while not lesson.done():
             since, before = time.monotonic(), server.processor_seconds()
@@ -145,7 +148,7 @@ def slowest_requests(students):
 
 async def beside_a_forest(server, options, errors):
     heading("The others, changing settings on Grow", "Requests", "Median", "95%", "Slowest")
-    async with class_of(server, options.visitors, errors) as (grower, *others):
+    async with class_of(server, options.visitors, options.languages, errors) as (grower, *others):
         await asyncio.gather(*(student.open(HOME) for student in (grower, *others)))
         await grower.upload("large.csv", table(100_000, 20, 0))
         link = dict(parse_qsl(grower.query), forest_n_estimators=500, forest_max_depth=10)
@@ -189,6 +192,13 @@ def main():
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=list(PARTS), help="what to measure")
     parser.add_argument("--pages", nargs="+", choices=PAGES, default=list(PAGES), help="where they go")
     parser.add_argument("--visitors", type=int, default=60, help="the size of the class")
+    parser.add_argument(
+        "--languages",
+        nargs="+",
+        choices=languages(),
+        default=list(languages()),
+        help="their browsers' languages",
+    )
     parser.add_argument("--seconds", type=int, default=600, help="the length of the soak")
     parser.add_argument(
         "--afterwards", type=int, default=SECONDS_TO_RECONNECT + 45, help="seconds after the soak"
