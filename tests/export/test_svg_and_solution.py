@@ -10,7 +10,6 @@ from treetutor.data.encoded import encode
 from treetutor.drawing.svg import TreeDrawing, paper_svgs, tree_svg
 from treetutor.export.documents.solution import solution_html
 from treetutor.growing.grower import grow
-from treetutor.growing.replay import Replay
 from treetutor.growing.settings import Settings
 from treetutor.pruning.learning import learn
 from treetutor.text.language import using_language
@@ -41,15 +40,14 @@ def test_no_boxes_overlap_and_a_parent_is_over_its_branches_in_order(seed):
     table = random_table(seed, regression=seed % 3 == 0, missing=seed % 2, rows=20 + 10 * seed)
     settings = Settings(["id3", "cart"][seed % 2])
     tree = grow(table, settings)
-    detail = Replay(table, settings, tree) if seed > 4 else None
-    boxes = TreeDrawing(tree, replay=detail).boxes
+    boxes = TreeDrawing(tree).boxes
     for a, b in combinations(boxes.values(), 2):
         assert abs(a.x - b.x) >= (a.width + b.width) / 2 or a.top > b.y + b.height or b.top > a.y + a.height
     for node in tree.walk():
         places = [boxes[child].x for child in tree.children(node)]
         assert places == sorted(places)
         assert not places or boxes[node].x == pytest.approx((places[0] + places[-1]) / 2)
-    assert len(texts_of(tree_svg(tree, detail=detail))) > tree.n_nodes
+    assert len(texts_of(tree_svg(tree))) > tree.n_nodes
 
 
 def test_users_text_is_drawn_exactly_as_typed():

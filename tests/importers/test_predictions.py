@@ -191,3 +191,10 @@ def test_a_pickle_is_never_opened(tmp_path):
     (tmp_path / "model.json").write_bytes(pickle.dumps(tree.DecisionTreeClassifier()))
     with pytest.raises(UnsupportedModelError, match="pickle"):
         from_model(tmp_path / "model.json")
+
+
+@pytest.mark.parametrize("cell", ["many", np.inf])
+def test_a_cell_that_is_no_finite_number_is_refused_by_its_column(cell):
+    ours = from_model(tree.DecisionTreeClassifier().fit(pd.DataFrame({"rooms: all": [1, 2]}), ["a", "b"]))
+    with pytest.raises(ValueError, match="finite number in each row of “rooms: all”"):
+        ours.predict(pd.DataFrame({"rooms: all": [cell]}))

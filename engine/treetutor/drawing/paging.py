@@ -40,6 +40,11 @@ def top_part(tree: Tree, root: int, children: range, max_depth: float, max_nodes
     return TreePart(root, shown)
 
 
+def top_nodes(tree: Tree, max_nodes: float, root: int = 0) -> list[PartNode]:
+    """List in preorder the top of a subtree: level by level, as many whole splits as fit."""
+    return walk_part(tree, top_part(tree, root, tree.children(root), math.inf, max_nodes))
+
+
 def split_into_parts(tree: Tree, max_depth: int, max_nodes: int | None = None) -> Iterator[list[PartNode]]:
     """Cut the whole tree into pieces. Each folded node is the root of one or more later pieces."""
     roots = deque([0])

@@ -6,7 +6,6 @@ from typing import NamedTuple
 from treetutor.data.schema import Schema
 from treetutor.drawing.cards import (
     BAR_WIDTH,
-    CHART_WIDTH,
     LINE_HEIGHT,
     TITLE_SIZE,
     Cards,
@@ -16,10 +15,9 @@ from treetutor.drawing.cards import (
     edges_and_nodes,
 )
 from treetutor.drawing.layout import node_centres, nodes_by_level
-from treetutor.drawing.paging import top_part, walk_part
+from treetutor.drawing.paging import top_nodes
 from treetutor.drawing.palette import class_styles
 from treetutor.drawing.shapes import FONTS, INK, LINE, PAPER, box, markers, text, text_width_px
-from treetutor.growing.replay import Replay
 from treetutor.text.markup import escape
 from treetutor.text.messages import rich, tr
 from treetutor.tree.tree import Tree
@@ -45,9 +43,8 @@ class NodeBox(NamedTuple):
 class TreeDrawing:
     """Some or all of a tree, laid out with every node in the same detail.
 
-    With `replay`, nodes show histograms of the rows that it gives them. With `any_font`, words stay inside
-    their boxes in whatever font they are shown: each line is given its length, and boxes have room to
-    spare for the viewers that ignore that.
+    With `any_font`, words stay inside their boxes in whatever font they are shown: each line is given its
+    length, and boxes have room to spare for the viewers that ignore that.
     """
 
     def __init__(
@@ -56,11 +53,10 @@ class TreeDrawing:
         shown: Collection[int] | None = None,
         detail: Detail = Detail.FULL,
         *,
-        replay: Replay | None = None,
         any_font: bool = False,
     ) -> None:
         self._tree, self._detail, self._is_for_any_font = tree, detail, any_font
-        self._cards = Cards(tree, replay=replay).of_nodes(range(tree.n_nodes) if shown is None else shown)
+        self._cards = Cards(tree).of_nodes(range(tree.n_nodes) if shown is None else shown)
         self.boxes = self._place(nodes_by_level(tree, self._cards))
 
     @property
@@ -87,8 +83,7 @@ class TreeDrawing:
 
     def _width(self, node: int) -> float:
         card, width = self._cards[node], self._width_of(self._lines(node, labels=False))
-        chart = CHART_WIDTH if card.chart and self._detail == Detail.FULL else 0
-        return max(width, max(chart, 0 if self._detail == Detail.NAME else card.dots_width) + 2 * _PADDING)
+        return max(width, (0 if self._detail == Detail.NAME else card.dots_width) + 2 * _PADDING)
 
     def _breadth(self, node: int) -> float:
         """Return the width of a node with the words above and below it."""
@@ -146,9 +141,8 @@ class TreeDrawing:
             length = f' textLength="{line.width:.0f}" lengthAdjust="spacingAndGlyphs"'
             parts.append(line.svg(length if self._is_for_any_font else ""))
         stretch = f'class="shares" transform="scale({(place.width - 2 * _PADDING) / BAR_WIDTH:.2f} 1)"'
-        strip, chart = card.insets_svg()
+        strip, _ = card.insets_svg()
         parts.append(strip.replace('class="shares"', stretch) if self._detail != Detail.NAME else "")
-        parts.append(chart if self._detail == Detail.FULL else "")
         return (
             f'<g data-node="{node}" transform="translate({place.x:.0f} {place.y:.0f})">{"".join(parts)}</g>'
         )
@@ -168,15 +162,13 @@ def legend_svg(schema: Schema, line_width: float) -> tuple[str, float, float]:
     return f'<g fill="{INK}" font-family="{FONTS}">{"".join(parts)}</g>', width, y + 22 if parts else 0
 
 
-def tree_svg(
-    tree: Tree, shown: Collection[int] | None = None, detail: Replay | None = None, *, for_paper: bool = False
-) -> str:
+def tree_svg(tree: Tree, shown: Collection[int] | None = None, *, for_paper: bool = False) -> str:
     """Return a complete SVG file of the tree, with its legend.
 
     With `for_paper`, a tree that is too wide for a page leaves out its impurities, so that it shrinks less.
     """
-    for amount in (Detail.FULL, Detail.COUNTS):
-        drawing = TreeDrawing(tree, shown, amount, replay=detail, any_font=True)
+    for detail in (Detail.FULL, Detail.COUNTS):
+        drawing = TreeDrawing(tree, shown, detail, any_font=True)
         left, top, right, bottom = drawing.bounds
         if not for_paper or right - left <= _PAGE_WIDTH:
             break
@@ -196,7 +188,7 @@ def tree_svg(
 
 def top_svg(tree: Tree, max_nodes: int) -> str:
     """Draw the top of a tree, level by level, up to this many nodes."""
-    return tree_svg(tree, _top_nodes(tree, 0, max_nodes))
+    return tree_svg(tree, _numbers_at_top(tree, 0, max_nodes))
 
 
 def paper_svgs(tree: Tree, max_nodes: int) -> list[tuple[int, str]]:
@@ -209,7 +201,7 @@ def paper_svgs(tree: Tree, max_nodes: int) -> list[tuple[int, str]]:
         if max_nodes <= 0:
             break
         for n_nodes in range(min(max_nodes, _MOST_NODES_ON_A_PAGE), 0, -1):
-            shown = _top_nodes(tree, root, n_nodes)
+            shown = _numbers_at_top(tree, root, n_nodes)
             left, top, right, bottom = TreeDrawing(tree, shown, Detail.COUNTS, any_font=True).bounds
             if max((right - left) / _PAGE_WIDTH, (bottom - top) / _PAGE_HEIGHT) <= _MOST_SHRINKING:
                 break
@@ -219,6 +211,5 @@ def paper_svgs(tree: Tree, max_nodes: int) -> list[tuple[int, str]]:
     return parts
 
 
-def _top_nodes(tree: Tree, root: int, max_nodes: int) -> list[int]:
-    top = top_part(tree, root, tree.children(root), tree.depth, max_nodes)
-    return [visit.node for visit in walk_part(tree, top)]
+def _numbers_at_top(tree: Tree, root: int, max_nodes: int) -> list[int]:
+    return [visit.node for visit in top_nodes(tree, max_nodes, root)]

@@ -23,7 +23,7 @@ from treetutor_app.state import link
 from treetutor_app.views.compare.models import ComparedModel, columns_for, open_button
 from treetutor_app.widgets.controls import show_text, value_args
 from treetutor_app.widgets.player.component import show_working
-from treetutor_app.widgets.player.static_tree import show_beside
+from treetutor_app.widgets.player.static_tree import show_static_tree
 
 _PAIR = link.verbatim("compare_pair", is_view=True)
 
@@ -102,4 +102,5 @@ def _show_tree(compared: ComparedModel, highlighted: int | None = None) -> None:
     elif not fitted.is_one_tree:
         fits_residuals = isinstance(fitted.model, Ensemble) and fitted.model.fits_residuals
         facts.append(tr("first tree, fitted to residuals") if fits_residuals else tr("first tree"))
-    show_beside(fitted.trees[0], compared.slot.name, " · ".join(filter(None, facts)), highlighted)
+    name = compared.slot.name
+    show_static_tree(fitted.trees[0], name, f"still.{name}", " · ".join(filter(None, facts)), highlighted)

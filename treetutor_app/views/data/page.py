@@ -18,7 +18,7 @@ from treetutor_app.views.data.figures import MOST_CLASSES, class_bars, histogram
 from treetutor_app.widgets.controls import chart, show_text
 from treetutor_app.widgets.grids import csv_button, first_row_shown, rows_shown, show_rows
 from treetutor_app.widgets.player.playing import Tab, tabs
-from treetutor_app.widgets.player.static_tree import show_beside
+from treetutor_app.widgets.player.static_tree import show_static_tree
 from treetutor_app.widgets.saving import work_file_button
 from treetutor_app.widgets.upload.overrides import file_controls
 from treetutor_app.widgets.upload.reading_summary import split_notes
@@ -143,4 +143,4 @@ def tree_view(study: Study) -> None:
         if learned.tree.n_nodes < learned.grown.n_nodes
         else Message("The tree: {size}")
     )
-    show_beside(learned.tree, title.tr(size=node_size_text(learned.tree)), key="still")
+    show_static_tree(learned.tree, title.tr(size=node_size_text(learned.tree)))

@@ -13,7 +13,7 @@ from treetutor_app.state.ensembles import EnsembleStudy
 from treetutor_app.state.link import Bounded, Param
 from treetutor_app.widgets.charts import style
 from treetutor_app.widgets.controls import bounds, chart, param_args, show_text
-from treetutor_app.widgets.player.static_tree import show_beside
+from treetutor_app.widgets.player.static_tree import show_static_tree
 
 _BINS = Param("boost_bins", 8, Bounded(2, 64), is_view=True)
 _MOST_LEVELS, _MOST_POINTS = 3, 1000
@@ -35,7 +35,7 @@ def growth_view(study: EnsembleStudy, number: int) -> None:
     for place, (column, tree) in enumerate(zip(st.columns(2), trees, strict=True)):
         with column:
             facts = tr("depth {depth} · total gain {gain}", depth=tree.depth, gain=gains[place])
-            show_beside(tree, titles[place], facts, key=f"growth.{place}")
+            show_static_tree(tree, titles[place], f"growth.{place}", facts)
     _bins(shared(digest("exact root", study.key, number), lambda: exact_root(member)))
 
 

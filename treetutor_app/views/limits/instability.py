@@ -24,7 +24,7 @@ from treetutor_app.state.link import Bounded, Param
 from treetutor_app.views.limits.controls import choice, chosen_table, run, seed, slider, stopping_on_error
 from treetutor_app.widgets.controls import show_progress, show_text
 from treetutor_app.widgets.player.panes import Pane, show_panes
-from treetutor_app.widgets.player.static_tree import show_beside
+from treetutor_app.widgets.player.static_tree import show_static_tree
 
 CHANGED = Param("limits_changed", 5, Bounded(1, 30))
 
@@ -90,7 +90,7 @@ def instability_view() -> None:
     columns = [*st.columns(3), *st.columns(3)]
     for number, (column, tree) in enumerate(zip(columns, found.trees, strict=True)):
         with column:
-            show_beside(tree, tree_name(number), leaf_count(tree.n_leaves))
+            show_static_tree(tree, tree_name(number), f"still.{number}", leaf_count(tree.n_leaves))
 
 
 def _maps(found: Instability) -> tuple[list[Pane], list[Pane]]:

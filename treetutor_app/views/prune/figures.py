@@ -9,6 +9,7 @@ import plotly.graph_objects as go
 from treetutor.data.schema import Floats, Integers, Schema
 from treetutor.drawing.palette import ACCENT
 from treetutor.explain.scores import ROLE_TITLES, error_for_display
+from treetutor.player.ensembles.curves import ROLE_LINES
 from treetutor.pruning.curves import PruningCurve
 from treetutor.pruning.roles import Role
 from treetutor.pruning.size_choice import CrossValidatedErrors
@@ -16,11 +17,6 @@ from treetutor.text.messages import tr
 from treetutor.text.numbers import format_count
 from treetutor_app.widgets.charts import style
 
-_LINES = {
-    Role.TRAINING: (style.TRAINING, "dot"),
-    Role.VALIDATION: (style.VALIDATION, "dash"),
-    Role.TEST: (style.TEST, "solid"),
-}
 _HEIGHT = 380
 _MOST_ON_A_PLAIN_AXIS, _MOST_TICKS, _MOST_WITH_MARKERS = 40, 14, 60
 
@@ -60,7 +56,7 @@ def error_against_size(
             curve.leaves[-picked],
             error_for_display(schema, values[-picked]),
             str(ROLE_TITLES[role]),
-            {"color": _LINES[role][0], "dash": _LINES[role][1], "width": 3},
+            {"color": ROLE_LINES[role][0], "dash": ROLE_LINES[role][1], "width": 3},
             mode="lines+markers" if len(picked) <= _MOST_WITH_MARKERS else "lines",
         )
         for role, values in curve.errors.items()
@@ -98,7 +94,7 @@ def cross_validated_sizes(
         error_y={"array": folded.standard_errors, "thickness": 1.2},
         mode="lines+markers",
         name=tr("Cross-validated error ± 1 standard error"),
-        marker={"size": 11 if len(leaves) <= _MOST_WITH_MARKERS else 6, "color": _LINES[Role.VALIDATION][0]},
+        marker={"size": 11 if len(leaves) <= _MOST_WITH_MARKERS else 6, "color": style.VALIDATION},
         hovertext=[tr("Leaves: {leaves}", leaves=text) for text in labels],
         hoverinfo="text+y",
     )

@@ -20,18 +20,15 @@ _STYLE, _SCRIPT = (
 _MAX_NODES_SENT_WHOLE = 400
 
 
-def show_static_tree(tree: Tree, title: str, key: str = "still") -> None:
-    """Draw as much of a tree as fits its frame."""
-    show_beside(tree, title, key=key)
-
-
-def show_beside(tree: Tree, title: str, facts: str = "", lit: int | None = None, key: str = "") -> None:
+def show_static_tree(
+    tree: Tree, title: str, key: str = "still", facts: str = "", lit: int | None = None
+) -> None:
     """Draw as much of a tree as fits its frame. The node `lit` is outlined, and is always drawn."""
     nodes = visible_nodes(tree, [lit or 0], _MAX_NODES_SENT_WHOLE)
     # The tree is kept with its picture, so that no other tree can come to have its id.
-    _, svg = shared(digest("beside", id(tree), lit), lambda: (tree, tree_cards(tree, nodes)))
+    _, svg = shared(digest("still", id(tree), lit), lambda: (tree, tree_cards(tree, nodes)))
     frame = _frame(title, facts, "low" if facts else "", partial_note(tree, nodes))
-    _mount(tree, nodes, svg, frame, lit, key or f"beside.{title}")
+    _mount(tree, nodes, svg, frame, lit, key)
 
 
 def show_nodes(tree: Tree, nodes: Sequence[int], title: str, facts: str, lit: int | None = None) -> None:

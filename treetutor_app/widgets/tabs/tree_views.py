@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from treetutor.drawing.paging import top_part, walk_part
+from treetutor.drawing.paging import top_nodes
 from treetutor.drawing.svg import TreeDrawing
 from treetutor.explain.counts import format_target
 from treetutor.explain.rules import rules_of
@@ -90,7 +90,7 @@ def _rules(tree: Tree) -> pd.DataFrame:
 
 def _is_legible(tree: Tree, most_nodes: int) -> bool:
     """Whether this many nodes stay legible when Graphviz shrinks them, judged by our own drawing's width."""
-    top = walk_part(tree, top_part(tree, 0, tree.children(0), most_nodes, most_nodes))
+    top = top_nodes(tree, most_nodes)
     places = [box.x for box in TreeDrawing(tree, [visit.node for visit in top]).boxes.values()]
     return max(places) - min(places) <= _WIDEST_GRAPHVIZ
 

@@ -4,7 +4,7 @@ import math
 
 import graphviz
 
-from treetutor.drawing.paging import top_part, walk_part
+from treetutor.drawing.paging import top_nodes
 from treetutor.export.documents import labels
 from treetutor.text.messages import tr
 from treetutor.tree.tree import Tree
@@ -19,7 +19,7 @@ def tree_dot(tree: Tree, max_nodes: float = math.inf) -> str:
         node_attr={**font, "shape": "box", "style": "filled", "fillcolor": "white"},
         edge_attr=font,
     )
-    for visit in walk_part(tree, top_part(tree, 0, tree.children(0), math.inf, max_nodes)):
+    for visit in top_nodes(tree, max_nodes):
         node = visit.node
         lines, look = [labels.heading(tree, node), labels.node_statistics(tree, node)], {}
         if visit.is_folded:

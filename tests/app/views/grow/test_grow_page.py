@@ -2,15 +2,11 @@ import random
 
 import pytest
 
-from app_running import open_tabs, run_page, words_on
+from app_running import open_tabs, problems_on, run_page, words_on
 from treetutor_app.state import settings
 from treetutor_app.state.catalogue import CATALOGUE
 
 TABS = ("gain", "thresholds", "regions", "rules", "accuracy", "graphviz", "export")
-
-
-def problems_on(app):
-    return [element.proto.body for element in app.get("html") if "words problem" in element.proto.body]
 
 
 @pytest.mark.parametrize("slug", CATALOGUE)
