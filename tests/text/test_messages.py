@@ -92,7 +92,7 @@ def test_a_catalogue_gives_plurals_contexts_and_particles(catalogues):
     with using_language("ko"):
         assert rows.rich(column=named("날씨")) == (
             "“날씨”는 1,200이 있다.",
-            "<b>날씨</b>는 <b>1,200이</b> 있다.",
+            "<b>날씨</b>는 <b>1,200</b>이 있다.",
         )
         assert rows.tr(column="바람", n=2.5) == "바람은 **2.5가** 있다."
         assert (tr("Split"), tr("Split", context="verb"), tr("Leaf")) == ("분할", "나누기", "Leaf")
@@ -110,14 +110,15 @@ def test_chinese_joins_without_spaces(catalogues):
 @pytest.mark.parametrize(
     ("forms", "words"),
     [
-        ("은/는", "바람은 날씨는 “비율”은 0.940은 2는 10은 60%는 Rain은 Sunny는 α는 x1은 Wind은(는)"),
+        ("은/는", "바람은 날씨는 “비율”은 0.940은 2는 10은 60%는 Rain은 Sunny는 α는 x1은 Outlook은(는)"),
+        ("이/가", "RMSE가 CART가 XGBoost가 Wind가 age가 Table이 LightGBM이 F₀이 F₂가 cat이(가)"),
         ("와/과", "잎과 뿌리와 3과 4와 길이(cm)와 “면적(제곱피트)”과"),
         ("으로/로", "잎으로 비율로 나무로 7로 6으로 Normal로 Table로 Outlook(으)로"),
     ],
 )
 def test_korean_particles(forms, words):
     for expected in words.split():
-        endings = sorted(["은(는)", "(으)로", *forms.split("/")], key=len, reverse=True)
+        endings = sorted(["은(는)", "이(가)", "(으)로", *forms.split("/")], key=len, reverse=True)
         ending = next(ending for ending in endings if expected.endswith(ending))
         assert particle(expected.removesuffix(ending), forms) == ending, expected
 
@@ -156,8 +157,8 @@ def test_english_messages_do_not_import_babel():
     [
         (["날씨"], "날씨"),
         (["날씨", "습도"], "날씨와 습도"),
-        (["3", "5"], "3과 5"),
-        (["Wind", "습도"], "Wind, 습도"),
+        (["3", "5"], "3, 5"),
+        (["Outlook", "습도"], "Outlook, 습도"),
         (["날씨", "기온", "{습도}"], "날씨, 기온, {습도}"),
     ],
 )

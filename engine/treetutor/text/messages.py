@@ -35,18 +35,20 @@ def tr(message: str, plural: str = "", /, *, context: str = "", **slots: Slot) -
 
 def rich(message: str, plural: str = "", /, *, context: str = "", **slots: Slot) -> RichText:
     """Do as `tr` does, as text and as escaped HTML. Words between ** and ** in the message are bold."""
-    text, html = [], []
+    text, html, ending = [], [], ""
     for words, words_html, slot, spec in _parse_rich(_translate(message, plural, context, slots)):
         text.append(words)
-        html.append(words_html)
+        # A Korean particle is no part of the bold name or number before it.
+        html.append(words_html + ending if words_html == "</b>" else ending + words_html)
+        ending = ""
         if slot is not None:
             value = slots[slot]
             part = value.rich() if isinstance(value, Message) else value
             part = part if isinstance(part, RichText) else as_rich_text(_write(part, spec))
             ending = _particle(part.text, spec)
             text.append(part.text + ending)
-            html.append(part.html + ending)
-    return RichText("".join(text), "".join(html))
+            html.append(part.html)
+    return RichText("".join(text), "".join(html) + ending)
 
 
 def tr_data(text: str, /, **slots: Slot) -> str:
