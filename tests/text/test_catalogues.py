@@ -12,7 +12,8 @@ from treetutor.text.messages import rich, tr
 
 LANGUAGES = ("ko", "zh", "ja")
 LITERAL = re.compile(r"`[^`]*`|\$[^$]*\$")
-SLOT = re.compile(r"\{([a-z]\w*)[^{}]*\}")  # a lesson's {Single, Divorced} is a set, not a slot
+# A lesson's {Single, Divorced} is a set, and a formula's \text{leaves} is words to translate.
+SLOT = re.compile(r"(?<!\\text)\{([a-z]\w*)[^{}]*\}")
 NUMBER = re.compile(r"\d+(?:[.,]\d+)*", re.ASCII)
 template = cache(extract_messages.template)
 
