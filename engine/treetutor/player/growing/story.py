@@ -22,7 +22,7 @@ from treetutor.tree.tree import Tree
 # A block of steps is sent with the blocks on either side. The least is more than the browser looks ahead, so
 # that it has the next block in time. The others keep a chunk small, however wide the table.
 _MIN_IN_A_BLOCK, _MAX_IN_A_BLOCK = 10, 20
-_CANDIDATE_STEPS_IN_A_BLOCK = 140
+_CANDIDATE_STEPS_IN_A_BLOCK = 80
 _USUAL_STEPS_OF_A_NODE = 3
 
 
