@@ -276,3 +276,16 @@ def test_a_title_over_the_second_of_two_named_columns_is_no_header():
 def test_work_saved_by_0_3_keeps_its_numbered_columns_beside_an_index():
     table = read_table(with_index(range(6)), options=ReadOptions(as_in_0_3=True))
     assert table.layout.names == ("Column 1", "Column 2")
+
+
+@pytest.mark.parametrize("save", [workbook, saved_as_csv])
+@pytest.mark.parametrize(
+    "byline", [("制表单位：风险部", "制表日期：2026年3月5日"), ("Unit: USD", "Date: 5 March")]
+)
+def test_a_reports_byline_and_totals_with_units_are_left_out(save, byline):
+    top = [["贷款明细表"], [byline[0], None, None, byline[1]]]
+    header = [["编号", "客户", None, "贷款", None, "违约"], [None, "年龄", "地区", "金额", "期数"]]
+    rows = [[f"K{n}", 20 + n, "东西"[n % 2], f"{n + 1}万", 6 + n % 5, "是否"[n % 3 > 0]] for n in range(30)]
+    table = read_table(save([*top, *header, *rows, ["合计", None, None, "465万", 240, "10人"]]))
+    assert list(table.frame) == ["编号", "客户 年龄", "客户 地区", "贷款 金额", "贷款 期数", "违约"]
+    assert len(table.frame) == 30

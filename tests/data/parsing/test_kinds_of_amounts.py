@@ -183,3 +183,11 @@ def test_two_digit_years_end_with_this_year():
     years = range(year - 99, year + 1)
     assert read_column([f"13/01/{one % 100:02}" for one in years]).dt.year.tolist() == list(years)
     assert read_column(["13/01/65"], last_year=2070).dt.year[0] == 2065
+
+
+@pytest.mark.parametrize(
+    ("name", "is_used"), [("客户姓名", False), ("Surname", False), ("product name", True)]
+)
+def test_peoples_names_are_set_aside_however_often_they_recur(name, is_used):
+    cells = [chr(0x4E00 + n % 150) + "明" for n in range(1500)]
+    assert first_column(name, cells).used == is_used

@@ -16,7 +16,7 @@ def test_a_guessed_century_is_noted_with_the_years_that_it_gives():
     )
 
 
-@pytest.mark.parametrize("cells", [["2,5 kg", "300 g", "1 kg", "450 g"], ["3만", "5000", "2만", "12만"]])
+@pytest.mark.parametrize("cells", [["2,5 kg", "300 g", "1 kg", "450 g"], ["3개", "5000", "2개", "12개"]])
 def test_amounts_that_end_up_as_categories_are_noted(cells):
     assert any("looks numeric" in note for note in table_with(cells).notes)
 

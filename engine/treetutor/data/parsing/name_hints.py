@@ -16,6 +16,7 @@ CODE = re.compile(
     rf"{IDENTIFIER.pattern}|(code|zip|phone)s?\b|\b(post|postal|plz|cep|cp|fips|tel|mobile|fax|ref|reference"
     r"|account|acct|sku|isbn|ean|upc|pin|ssn|num|cd)\b|우편|전화|연락처|邮编|郵遞|郵便|电话|電話|代码|代碼|编码|編碼"
 )
+PERSON = re.compile(r"^((full|first|last|family|given) ?|sur)?name$|(姓名|氏名|名前|성명|이름)$")
 MEASUREMENT = re.compile(
     r"^[a-hl-mp-z] ?\d*$|\b(age|hours?|time|years?|dose|size|length|height|weight|depth|level|score"
     r"|temp|temperature|distance|position|experience|count|feature)\b"

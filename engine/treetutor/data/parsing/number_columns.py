@@ -11,7 +11,7 @@ from treetutor.data.cells import SAMPLE, ParsedColumn, as_mask, blanked
 from treetutor.data.errors import AmbiguousTableError, Caution
 from treetutor.data.options import DECIMAL_MARKS, DecimalMark
 from treetutor.data.parsing.column_context import ColumnContext
-from treetutor.data.parsing.values import durations, numbers, percentages
+from treetutor.data.parsing.values import durations, multipliers, numbers, percentages
 from treetutor.data.parsing.values.markers import find_markers
 from treetutor.data.schema import Floats
 from treetutor.data.table import Column
@@ -93,9 +93,9 @@ class NumberReader(ColumnContext):
 
     def written(self) -> ParsedColumn | None:
         distinct = self.cells.coded.dictionary
-        if self.too_few_fit(numbers.read_numbers(distinct[:SAMPLE]).valid):
+        if self.too_few_fit(self._read(distinct[:SAMPLE])[0].valid):
             return None
-        found = numbers.read_numbers(distinct)
+        found, converted = self._read(distinct)
         if (checked := self.check_misfits(found.valid, "number")) is None:
             return None
         markers, notes = checked
@@ -111,8 +111,23 @@ class NumberReader(ColumnContext):
             notes.append(
                 tr("{column} is read as numbers, without the {unit}.", column=name, unit=quoted(found.unit))
             )
+        if converted is not None:
+            text, number = quoted(distinct[converted].as_py()), f"{found.with_point[converted]:,.15g}"
+            note = Message("In {column}, amounts are converted to one unit: {text} is {number}.")
+            notes.append(note.tr(column=name, text=text, number=number))
         column = Column(self.name, "number", markers=markers, decimal=mark, unit=found.unit)
         return replace(self._from_distinct(found.values(mark), column, notes), guessed=guessed)
+
+    def _read(self, distinct: pa.Array) -> tuple[numbers.ParsedNumbers, int | None]:
+        """The numbers, and the place of one that was converted from another unit, such as 万."""
+        converted = None if self.options.as_in_0_3 else multipliers.in_one_unit(distinct, self.like)
+        if converted is None:
+            return numbers.read_numbers(distinct), None
+        found = numbers.read_numbers(converted.text)
+        # A converted 1.125 is never a thousand and more.
+        return numbers.ParsedNumbers(
+            found.with_point, found.with_point, found.unit or converted.unit
+        ), converted.example
 
     def _choose_mark(self, found: numbers.ParsedNumbers) -> DecimalMark:
         if known := self.conventions.decimal or self._mark_from_training(found):

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from treetutor.data.cells import SAMPLE, RawColumn, RawTable
 from treetutor.data.limits import MAX_CATEGORIES
 from treetutor.data.options import NO_HEADER, ReadOptions
-from treetutor.data.parsing.name_hints import IDENTIFIER, MEASUREMENT, WEAK_IDENTIFIER, name_matches
+from treetutor.data.parsing.name_hints import IDENTIFIER, MEASUREMENT, PERSON, WEAK_IDENTIFIER, name_matches
 from treetutor.data.parsing.values.intervals import are_intervals
 from treetutor.data.parsing.values.numbers import are_whole
 from treetutor.data.schema import Floats
@@ -105,7 +105,10 @@ def _why_labels_are_set_aside(labels: pd.Categorical, name: str, options: ReadOp
             limit=MAX_CATEGORIES,
         )
     rows_a_value = 2 if options.as_in_0_3 else FEW_ROWS_A_VALUE
-    if distinct > known * (1 / rows_a_value if distinct > MANY_CATEGORIES else 0.85) and distinct >= 12:
+    are_rare = distinct > known * (1 / rows_a_value if distinct > MANY_CATEGORIES else 0.85)
+    # Many people share a name, so names may recur as often as categories do.
+    are_people = distinct > MANY_CATEGORIES and not options.as_in_0_3 and name_matches(name, PERSON)
+    if (are_rare and distinct >= 12) or are_people:
         return tr(
             "It has {n:,} different values in {rows:,} rows, like a name, a code or free text.",
             n=distinct,

@@ -148,13 +148,17 @@ def drop_calculations(columns: Sequence[pa.Array], rows: Rows, headings: Row) ->
     return _above_calculations(columns, _above_break(columns, rows, headings))
 
 
-def drop_totals(columns: Sequence[pa.Array], filled: NDArray[np.int64], rows: Rows) -> Rows:
-    """The rows without closing totals, and without lone remarks after an empty row."""
+def drop_totals(columns: Sequence[pa.Array], filled: NDArray[np.int64], rows: Rows, with_units: bool) -> Rows:
+    """The rows without closing totals, and without lone remarks after an empty row.
+
+    `with_units` lets a total have words beside its digits, as in “12 kg” or “4.5亿”.
+    """
     width = int(np.median(filled[rows[-HEAD_ROWS:]]))
     last, end = rows[1:][-_FOOTER_ROWS:], rows[-1] + 1
     for index, row in reversed(list(zip(last.tolist(), rows_at(columns, last), strict=True))):
         position, lead = next((position, cell) for position, cell in enumerate(row) if cell)
-        is_total = _TOTAL.fullmatch(lead) and has_no_words(row[position + 1 :])
+        rest = [cell for cell in row[position + 1 :] if cell and not (with_units and re.search(r"\d", cell))]
+        is_total = _TOTAL.fullmatch(lead) and has_no_words(rest)
         if is_total and as_mask(pc.equal(columns[position], lead)).sum() == 1:
             end = index
         elif filled[index] > 1 or width <= 1:

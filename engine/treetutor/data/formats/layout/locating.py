@@ -149,7 +149,7 @@ def _data_rows(
         # A repeat of the header is no empty row, and may start a copy of the table.
         with_repeats = np.flatnonzero(filled[rows[0] :]) + rows[0]
         rows = rows[rows <= drop_calculations(inside, with_repeats, headings)[-1]]
-    return drop_totals(inside, filled, rows)
+    return drop_totals(inside, filled, rows, with_units=not options.as_in_0_3)
 
 
 def _found_block(

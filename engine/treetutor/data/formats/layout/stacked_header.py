@@ -1,11 +1,18 @@
 """Headers of several rows, where a heading stands over a group of columns."""
 
+import re
 from collections.abc import Sequence
 
 from treetutor.data.formats.layout.header import Row, has_no_words, header_evidence
 
 _MOST_ROWS = 3
 _CLEARLY_A_HEADER = 5
+# Who made a report, when, and in what unit. These are spaced out over the header like headings of groups.
+_BYLINE = re.compile(
+    r"(\b(date|units?|source|author|by|as of)|单位|日期|时间|部门|来源|[制填]表人?"
+    r"|單位|単位|作成[日者]|出[典所]|단위|작성[일자]|기준일|출처) ?[:：]",
+    re.IGNORECASE,
+)
 
 
 def _spread(upper: Row, lower: Row) -> list[str | None]:
@@ -45,6 +52,8 @@ def _belong_together(upper: Row, rows: Sequence[Row]) -> bool:
     lower, body = rows[0], [row for row in rows[1:] if any(row)]
     # Most headers have a different name in every cell.
     if not body or sum(map(bool, upper)) < 2 or len(set(upper) - {None}) == len(upper):
+        return False
+    if any(_BYLINE.search(cell) for cell in upper if cell):
         return False
     used = _used_columns(body)
 
