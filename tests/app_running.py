@@ -74,11 +74,13 @@ def _without_errors(app):
 
 
 def open_tabs(app):
-    """The link names of the open tabs. A tab widget's key ends in those of all its tabs."""
+    """The link names of the open tabs, and of views within them. A tab widget's key ends in all its names."""
     titles, names = [tab.label for tab in app.tabs], set()
     for key, title in app.session_state.items():
         if re.match(r"widget\.\w*tab\.", key) and title in titles:
             names.add(key.split(".")[2:][titles.index(title)])
+        elif re.match(r"widget\.\w*tab\.within\.", key):
+            names.add(title)
     return names
 
 

@@ -32,7 +32,8 @@ def growth_view(study: EnsembleStudy, number: int) -> None:
     same = tr("Here both ways gain the same. They differ more on a larger table.")
     show_text(sentences(lesson, same * (gains[0] == gains[1])))
     titles = tr("Level-wise"), tr("Leaf-wise")
-    for place, (column, tree) in enumerate(zip(st.columns(2), trees, strict=True)):
+    columns = st.container(key="growth-orders").columns(2)
+    for place, (column, tree) in enumerate(zip(columns, trees, strict=True)):
         with column:
             facts = tr("depth {depth} · total gain {gain}", depth=tree.depth, gain=gains[place])
             show_static_tree(tree, titles[place], f"growth.{place}", facts)
