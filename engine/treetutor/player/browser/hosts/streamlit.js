@@ -60,6 +60,12 @@ class StreamlitHost {
       // Only the frames follow. Redrawing the charts beneath would hold up the steps.
       this.setStateValue("report", { ...this.reported, passing: step });
     }
+    this.awaitRest();
+    // On a slow computer, painting a step would pass for a rest, and the rerun would slow the next step.
+    requestAnimationFrame(() => this.resting && this.awaitRest());
+  }
+
+  awaitRest() {
     clearTimeout(this.resting);
     this.resting = setTimeout(() => this.report(), REST_MS);
   }
@@ -100,7 +106,7 @@ class StreamlitHost {
   }
 
   close() {
-    clearTimeout(this.resting);
+    this.resting = clearTimeout(this.resting);
     this.player.close();
     presenter.detach(this);
   }
