@@ -5,6 +5,7 @@ from treetutor_app.views.impurity.curves import curves_view
 from treetutor_app.views.impurity.many_values import many_values_view
 from treetutor_app.views.impurity.meanings import meanings_view
 from treetutor_app.views.impurity.splits import splits_view
+from treetutor_app.widgets.player.lecture_button import lecture_button
 from treetutor_app.widgets.player.playing import Tab, tabs
 
 tabs(
@@ -16,3 +17,4 @@ tabs(
         "trap": Tab(tr("Attributes with many values"), many_values_view),
     },
 )
+lecture_button()

@@ -7,6 +7,7 @@ from treetutor_app.views.limits.greedy import greedy_view
 from treetutor_app.views.limits.instability import instability_view
 from treetutor_app.views.limits.logic import formula_view, relations_view
 from treetutor_app.views.limits.planes import diagonal_view, imbalance_view
+from treetutor_app.widgets.player.lecture_button import lecture_button
 from treetutor_app.widgets.player.playing import Tab, tabs
 
 tabs(
@@ -22,3 +23,4 @@ tabs(
         "relations": Tab(tr("Relations and FOIL"), relations_view),
     },
 )
+lecture_button()

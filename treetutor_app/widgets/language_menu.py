@@ -27,7 +27,7 @@ def language_menu() -> None:
 def translation_notice() -> None:
     """Say, beneath a translated page, who wrote the translation and how to correct it."""
     if (code := current_language()) not in (ENGLISH, PSEUDO):
-        st.caption(
+        st.container(key="translation-notice").caption(
             tr(
                 "This translation, including the names in the built-in tables, was written by a language "
                 "model, and no person has reviewed it. To correct it, edit {file}.",

@@ -1,4 +1,4 @@
-"""What "Add this step to my lecture" does, in a player's Share menu."""
+"""What "Add this step to my lecture" does, in a player's Share menu or beneath a page that has no player."""
 
 import streamlit as st
 
@@ -11,10 +11,15 @@ from treetutor_app.state.lecture.listing import LectureLink, outside_lecture
 _NEWS = "lecture.news"
 
 
-def add_to_lecture(step: int) -> None:
+def lecture_button() -> None:
+    if st.button(tr("Add this step to my lecture"), icon=":material/playlist_add:", key="add-to-lecture"):
+        add_to_lecture(None)
+
+
+def add_to_lecture(step: int | None) -> None:
     page = link.current_page()
     choices = {name: text for name, text in link.values().items() if not name.startswith("lesson")}
-    title = tr("{page}, step {number}", page=PAGES[page], number=step + 1)
+    title = "" if step is None else tr("{page}, step {number}", page=PAGES[page], number=step + 1)
     try:
         count = place.add(LectureLink(title, page, outside_lecture(choices), n_steps=0))
         st.session_state[_NEWS] = tr(

@@ -170,3 +170,10 @@ def test_a_lecture_asks_for_its_table_before_it_starts():
 
 def test_the_example_is_edited_under_its_translated_titles():
     assert run_page("lecture", lang="ko").text_input[0].value == "엔트로피"
+
+
+def test_a_page_without_a_player_can_be_added():
+    app = run_page("impurity", impurity_counts="3,4")
+    app.button(key="add-to-lecture").click().run()
+    app.session_state["link"].redirect = "lecture"
+    assert app.run().text_area[0].value == "/impurity?impurity_counts=3,4  +0"
