@@ -193,3 +193,11 @@ def test_a_model_saved_in_one_language_opens_in_another(downloads):
 def test_true_has_the_first_colour_in_a_truth_table(code):
     with using_language(code):
         assert truth_table(outputs_of("majority", 3)).schema.display_order == (1, 0)
+
+
+@pytest.mark.parametrize(("page", "choices"), [("grow", {"tab": "regions"}), ("forest", {})])
+def test_a_link_names_the_axes_as_the_original_table_does(page, choices):
+    app = run_page(page, data="playtennis", across="Wind", lang="ko", **choices)
+    assert widget(app, "across").value == "Wind"
+    widget(app, "across").set_value("Temperature").run()
+    assert link_of(app)["across"] == "Temperature"

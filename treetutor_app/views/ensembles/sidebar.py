@@ -29,7 +29,7 @@ from treetutor_app.widgets.controls import (
 from treetutor_app.widgets.expanders import expander
 from treetutor_app.widgets.sidebar.choices import chosen_data
 from treetutor_app.widgets.sidebar.split_settings import role_columns
-from treetutor_app.widgets.tabs.regions import ACROSS, UP
+from treetutor_app.widgets.tabs.regions import axis_pickers
 
 # Shows something for as long as the visitor waits.
 Meanwhile = Callable[[LoadedTable], AbstractContextManager[object]]
@@ -60,7 +60,7 @@ def chosen_ensemble(
     study = fitted_study(page, data, above_settings, prepare, meanwhile)
     if is_open and len(data.schema.names) > 2:
         with below_settings:
-            _axes(study)
+            axis_pickers(study.schema, chosen_regions(study).axes)
     return study
 
 
@@ -108,13 +108,6 @@ def _test_split(data: LoadedTable) -> None:
         st.slider(tr("Test rows"), format="%d%%", help=in_scikit_learn(help, "test_size"), **arguments)
         if percent:
             setting_input(tr("Seed of the test split"), "seed", tr("The same seed gives the same test rows."))
-
-
-def _axes(study: EnsembleStudy) -> None:
-    names = study.schema.names
-    across, up = (names[index] for index in chosen_regions(study).axes)
-    pick(tr("Horizontal axis"), ACROSS, {name: name for name in names}, across)
-    pick(tr("Vertical axis"), UP, {name: name for name in names if name != across}, up)
 
 
 def _help(help: str, name: str) -> str:

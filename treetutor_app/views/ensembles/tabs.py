@@ -10,7 +10,7 @@ from treetutor.drawing.plane import RAMP
 from treetutor.ensembles.ensemble import EnsembleT
 from treetutor.explain.ensembles.boosting import NO_TEST_ROWS
 from treetutor.explain.ensembles.regions import EnsembleRegions
-from treetutor.explain.regions import attributes_by_importance, uncrowded_first
+from treetutor.explain.regions import attributes_by_importance
 from treetutor.export.formats import FORMATS, export
 from treetutor.export.model import EnsembleModel
 from treetutor.player.ensembles.curves import ROLE_LINES, RoundSeries
@@ -23,7 +23,7 @@ from treetutor_app.widgets.charts.rounds import errors_by_round
 from treetutor_app.widgets.charts.style import MOST_POINTS
 from treetutor_app.widgets.controls import chart, show_text
 from treetutor_app.widgets.grids import download
-from treetutor_app.widgets.tabs.regions import ACROSS, UP
+from treetutor_app.widgets.tabs.regions import linked_axes
 
 
 def no_test_rows() -> str:
@@ -32,16 +32,11 @@ def no_test_rows() -> str:
 
 def chosen_regions(study: EnsembleStudy[EnsembleT]) -> EnsembleRegions[EnsembleT]:
     """The regions over the attributes that the visitor picked, or else those that the trees use most."""
-    schema = study.schema
     used = shared(digest("used", study.key), lambda: attributes_by_importance(*study.ensemble.trees))
-    axes = sorted(uncrowded_first(schema, used)[:2])
-    if len(axes) == 2:
-        across = schema.index_of(ACROSS.get()) if ACROSS.get() in schema.names else axes[0]
-        up = schema.index_of(UP.get()) if UP.get() in schema.names else axes[1]
-        axes = [across, next(index for index in (up, *axes) if index != across)]
+    axes = linked_axes(study.schema, used)
 
     def make() -> EnsembleRegions[EnsembleT]:
-        regions = EnsembleRegions(study.ensemble, tuple(axes))
+        regions = EnsembleRegions(study.ensemble, axes)
         # Every page opens on this, and the first time it may have to wait for the compiler.
         regions.after(study.ensemble.n_rounds)
         return regions

@@ -35,17 +35,27 @@ def chosen_axes(study: Study) -> tuple[int, ...]:
 
 
 def axes_among(schema: Schema, by_use: list[int]) -> tuple[int, ...]:
-    if len(schema.attributes) == 1:
-        return (0,)
-    shown, schema = schema.translation.column, schema.original
-    ranked = [schema.names[index] for index in uncrowded_first(schema, by_use)]
-    first, second = sorted(ranked[:2], key=schema.index_of)
-    across = ACROSS.get() if ACROSS.get() in ranked else first
-    others = [name for name in schema.names if name != across]
-    up = UP.get() if UP.get() in others else second if second != across else first
-    pick(tr("Horizontal axis"), ACROSS, {name: shown(name) for name in schema.names}, across)
-    pick(tr("Vertical axis"), UP, {name: shown(name) for name in others}, up)
-    return schema.index_of(across), schema.index_of(up)
+    axes = linked_axes(schema, by_use)
+    if len(axes) == 2:
+        axis_pickers(schema, axes)
+    return axes
+
+
+def linked_axes(schema: Schema, by_use: list[int]) -> tuple[int, ...]:
+    """The attributes across and up: those that the link names, or else those that are used most."""
+    usual, names = sorted(uncrowded_first(schema, by_use)[:2]), schema.original.names
+    if len(usual) == 1:
+        return tuple(usual)
+    across = names.index(ACROSS.get()) if ACROSS.get() in names else usual[0]
+    linked = [names.index(UP.get())] if UP.get() in names else []
+    return across, next(index for index in (*linked, *usual[::-1]) if index != across)
+
+
+def axis_pickers(schema: Schema, axes: tuple[int, ...]) -> None:
+    titles = dict(zip(schema.original.names, schema.names, strict=True))
+    across, up = (schema.original.names[index] for index in axes)
+    pick(tr("Horizontal axis"), ACROSS, titles, across)
+    pick(tr("Vertical axis"), UP, {name: title for name, title in titles.items() if name != across}, up)
 
 
 def show_regions(
