@@ -39,6 +39,7 @@ TIMES = RichText(" × ", '<mo lspace="0.1em" rspace="0.1em">×</mo>')
 NEGATIVE = RichText(MINUS, f'<mo form="prefix">{MINUS}</mo>')
 OPEN = RichText("(", '<mo stretchy="false">(</mo>')
 CLOSE = RichText(")", '<mo stretchy="false">)</mo>')
+ONE, TWO = number("1"), number("2")
 DOTS = RichText("…", "<mi>…</mi>")
 
 
@@ -47,9 +48,13 @@ def group(*pieces: RichText) -> RichText:
     return RichText(inner.text, f"<mrow>{inner.html}</mrow>")
 
 
+def bracketed(*pieces: RichText) -> RichText:
+    return group(OPEN, *pieces, CLOSE)
+
+
 def signed(quantity: float) -> RichText:
     """Write a value to follow an operator: in brackets, if it is negative."""
-    return group(OPEN, value(quantity), CLOSE) if quantity < 0 else value(quantity)
+    return bracketed(value(quantity)) if quantity < 0 else value(quantity)
 
 
 def fraction(top: RichText, bottom: RichText) -> RichText:
@@ -74,7 +79,7 @@ def power(base: RichText, exponent: RichText) -> RichText:
 
 
 def squared(base: RichText) -> RichText:
-    return RichText(f"({base.text})²", power(enclosed(base), number("2")).html)
+    return RichText(f"({base.text})²", power(enclosed(base), TWO).html)
 
 
 def root(inner: RichText) -> RichText:

@@ -7,8 +7,6 @@ from treetutor.ensembles.adaboost_round import StopReason
 from treetutor.explain.adaboost.loss import derivation
 from treetutor.explain.adaboost.rounds import AdaBoostWorking
 from treetutor.explain.ensembles.boosting import (
-    ONE,
-    bracketed,
     equals,
     format_short,
     function_call,
@@ -18,7 +16,7 @@ from treetutor.explain.ensembles.boosting import (
 )
 from treetutor.text import maths
 from treetutor.text.markup import RichText, collapsible, heading, lines, note
-from treetutor.text.maths import LESS, PLUS, TIMES, equation, fraction, group, left_side
+from treetutor.text.maths import LESS, ONE, PLUS, TIMES, bracketed, equation, fraction, group, left_side
 from treetutor.text.messages import tr
 
 

@@ -9,18 +9,22 @@ from treetutor.data.schema import Floats
 from treetutor.ensembles.adaboost import AdaBoost
 from treetutor.ensembles.adaboost_round import alpha_of
 from treetutor.explain.adaboost.rounds import AdaBoostWorking
-from treetutor.explain.ensembles.boosting import (
-    ONE,
-    bracketed,
-    equals,
-    format_short,
-    function_call,
-    indexed,
-    plain,
-)
+from treetutor.explain.ensembles.boosting import equals, format_short, function_call, indexed, plain
 from treetutor.text import maths
 from treetutor.text.markup import NOTHING, RichText, heading, lines, note, paragraph
-from treetutor.text.maths import EQUALS, LESS, NEGATIVE, PLUS, TIMES, equation, fraction, group, left_side
+from treetutor.text.maths import (
+    EQUALS,
+    LESS,
+    NEGATIVE,
+    ONE,
+    PLUS,
+    TIMES,
+    bracketed,
+    equation,
+    fraction,
+    group,
+    left_side,
+)
 from treetutor.text.messages import tr
 
 _ALPHA, _ERROR, _ROW_LOSS = maths.name("α"), maths.name("e"), maths.name("ℓ")

@@ -8,11 +8,9 @@ from treetutor.explain.adaboost.rounds import AdaBoostPhase, AdaBoostRun, AdaBoo
 from treetutor.explain.adaboost.votes import vote_formulas
 from treetutor.explain.ensembles.boosting import (
     NO_TEST_ROWS,
-    ONE,
     Columns,
     answer_cell,
     binning_note,
-    bracketed,
     equals,
     format_short,
     function_call,
@@ -31,7 +29,18 @@ from treetutor.explain.scores import ROLE_TITLES, format_error
 from treetutor.pruning.roles import Role
 from treetutor.text import maths
 from treetutor.text.markup import NOTHING, RichText, heading, lines, note
-from treetutor.text.maths import LESS, NEGATIVE, PLUS, TIMES, equation, fraction, group, left_side
+from treetutor.text.maths import (
+    LESS,
+    NEGATIVE,
+    ONE,
+    PLUS,
+    TIMES,
+    bracketed,
+    equation,
+    fraction,
+    group,
+    left_side,
+)
 from treetutor.text.messages import tr
 
 _MOST_TERMS = 4

@@ -11,12 +11,12 @@ from treetutor.explain.ensembles.boosting import (
     format_short,
     plain,
     snap_to_zero,
-    sum_of_terms,
+    sum_formula,
 )
 from treetutor.explain.short_names import short_class
 from treetutor.text import maths
-from treetutor.text.markup import NOTHING, RichText, heading, lines, note, paragraph
-from treetutor.text.maths import equation, left_side
+from treetutor.text.markup import RichText, heading, lines, note, paragraph
+from treetutor.text.maths import TWO, equation, left_side
 from treetutor.text.messages import Message, rich, tr
 
 _MOST_CLASSES, _LONGEST_NAME = 3, 28
@@ -46,8 +46,7 @@ def vote_formulas(working: AdaBoostWorking) -> RichText:
 
 
 def _total(symbol: str, terms: Floats) -> RichText:
-    total = float(snap_to_zero(terms.sum(), np.abs(terms).sum()))
-    return equation(left_side(symbol), *sum_of_terms(terms), equals(total) if len(terms) > 1 else NOTHING)
+    return sum_formula(symbol, terms, float(snap_to_zero(terms.sum(), np.abs(terms).sum())))
 
 
 def _signed_sum(working: AdaBoostWorking, answers: Floats, alphas: Floats) -> RichText:
@@ -83,7 +82,7 @@ def _by_class(working: AdaBoostWorking, answers: Floats, alphas: Floats) -> Rich
 
 def _median(working: AdaBoostWorking, answers: Floats, alphas: Floats) -> RichText:
     median, total = float(working.combined[working.example]), float(alphas.sum())
-    half = maths.fraction(plain(total), maths.number("2"))
+    half = maths.fraction(plain(total), TWO)
     return lines(
         equation(left_side(tr("Half the sum of α")), half, equals(total / 2)),
         paragraph(

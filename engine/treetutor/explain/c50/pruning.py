@@ -16,7 +16,7 @@ from treetutor.text.markup import (
     paragraph,
     table,
 )
-from treetutor.text.maths import CLOSE, LESS, OPEN, TIMES, equation, fraction, group
+from treetutor.text.maths import CLOSE, LESS, ONE, OPEN, TIMES, equation, fraction, group
 from treetutor.text.messages import rich, sentences, tr
 from treetutor.text.numbers import format_count, format_number
 
@@ -65,8 +65,8 @@ def why_global_pruning(decision: PruningDecision, purchase: GlobalPruningStep) -
 def budget_sections(decision: PruningDecision, purchase: GlobalPruningStep) -> tuple[RichText, RichText]:
     """Return the formulas of the budget and the price, and the table of each node's price."""
     budget, offer = purchase.budget, purchase.offer
-    errors, one = maths.rows(budget.errors), maths.number("1")
-    variance = group(errors, TIMES, OPEN, one, LESS, maths.share(budget.errors, budget.n), CLOSE)
+    errors = maths.rows(budget.errors)
+    variance = group(errors, TIMES, OPEN, ONE, LESS, maths.share(budget.errors, budget.n), CLOSE)
     extra = group(maths.rows(offer.as_leaf), LESS, maths.rows(offer.as_subtree))
     spent = budget.size - purchase.left
     share_left = 100 * purchase.left / budget.size if budget.size else 0
@@ -90,7 +90,7 @@ def budget_sections(decision: PruningDecision, purchase: GlobalPruningStep) -> t
         ),
         equation(
             maths.left_side(tr("Errors per leaf")),
-            fraction(extra, group(maths.rows(offer.n_leaves), LESS, one)),
+            fraction(extra, group(maths.rows(offer.n_leaves), LESS, ONE)),
             maths.result(offer.price),
         ),
         note(tr("This is the errors added, divided by the leaves removed. Empty leaves do not count.")),

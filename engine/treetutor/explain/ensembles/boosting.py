@@ -30,7 +30,7 @@ from treetutor.text.markup import (
     strong,
     table,
 )
-from treetutor.text.maths import CLOSE, EQUALS, LESS, NEGATIVE, OPEN, PLUS, TIMES, group
+from treetutor.text.maths import EQUALS, LESS, NEGATIVE, ONE, PLUS, TIMES, bracketed, group
 from treetutor.text.messages import Message, all_named, all_of, named, rich, tr
 from treetutor.text.numbers import MINUS, format_count, format_number
 from treetutor.tree.tree import Tree
@@ -42,7 +42,6 @@ _MOST_TERMS, _MOST_DECIMALS = 6, 10
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 NO_TEST_ROWS = Message("There are no test rows, so the error on new rows is unknown. It is usually higher.")
 BY_WEIGHT = Message("Each row counts as much as its weight.")
-ONE = maths.number("1")
 
 # A heading, and how to write a row's cell.
 Columns = dict[str, Callable[[int], str]]
@@ -101,16 +100,19 @@ def equals(value: float, decimals: int = 4) -> RichText:
     return group(EQUALS, plain(value, decimals))
 
 
-def bracketed(*pieces: RichText) -> RichText:
-    return group(OPEN, *pieces, CLOSE)
-
-
 def function_call(function: str, *pieces: RichText) -> RichText:
     inner = group(*pieces)
     if inner.html.startswith("<mrow><mfrac>"):
         space = '<mspace width="0.15em"></mspace>'
         return RichText(f"{function}({inner.text})", f"<mrow><mi>{function}</mi>{space}{inner.html}</mrow>")
     return group(maths.name(function), bracketed(inner))
+
+
+def sum_formula(symbol: str, terms: Floats, total: float) -> RichText:
+    """Write a sum term by term, and then its total if there are several terms."""
+    return maths.equation(
+        maths.left_side(symbol), *sum_of_terms(terms), equals(total) if len(terms) > 1 else NOTHING
+    )
 
 
 def one_minus(value: float) -> RichText:
@@ -224,8 +226,7 @@ def leaves_of(tree: Tree, reached: Integers) -> list[int]:
 
 
 def missing_values_note(model: Ensemble, tree: Tree) -> RichText:
-    tested = {model.schema.index_of(tree.attribute(n).name) for n in tree.walk() if not tree.is_leaf(n)}
-    if not np.isnan(model.training.values[sorted(tested)]).any():
+    if not np.isnan(model.training.values[tree.tested_attributes]).any():
         return NOTHING
     return note(
         tr("A row with a missing value follows the larger branch. If the branches are equal, it stops there.")

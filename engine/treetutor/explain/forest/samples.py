@@ -6,7 +6,7 @@ import numpy as np
 
 from treetutor.data.encoded import EncodedTable
 from treetutor.ensembles.bootstrap import LIMIT_OF_DISTINCT_SHARE, Bootstrap
-from treetutor.explain.ensembles.boosting import ONE, name_rows
+from treetutor.explain.ensembles.boosting import name_rows
 from treetutor.explain.scores import row_count
 from treetutor.pruning.roles import Role
 from treetutor.text import maths
@@ -22,7 +22,7 @@ from treetutor.text.markup import (
     strong,
     table,
 )
-from treetutor.text.maths import EQUALS, LESS, equation, group
+from treetutor.text.maths import EQUALS, LESS, ONE, equation, group
 from treetutor.text.messages import rich, sentences, tr
 from treetutor.text.numbers import format_count, format_number, format_percent
 

@@ -3,8 +3,6 @@
 import numpy as np
 
 from treetutor.explain.ensembles.boosting import (
-    ONE,
-    bracketed,
     conditions_to,
     equals,
     indexed,
@@ -20,7 +18,7 @@ from treetutor.explain.gradient.rounds import GradientWorking
 from treetutor.explain.scores import row_count
 from treetutor.text import maths
 from treetutor.text.markup import NOTHING, RichText, heading, lines, note, paragraph, tagged
-from treetutor.text.maths import LESS, PLUS, TIMES, equation, fraction, group, left_side
+from treetutor.text.maths import LESS, ONE, PLUS, TIMES, TWO, bracketed, equation, fraction, group, left_side
 from treetutor.text.messages import Message, rich, tr
 
 _MOST_VALUES_LISTED, _LONGEST_HEADING = 7, 45
@@ -119,9 +117,7 @@ def _by_median(working: GradientWorking, node: int, symbol: RichText) -> RichTex
         balance = weighted_median_text(working.step.differences[rows], weights, leaves.medians[node])
         listing = lines(listing if is_short else NOTHING, paragraph(balance))
     elif len(middle) == 2 and settings.leaf_median == "middle":
-        halfway = fraction(
-            group(plain(middle[0], decimals), PLUS, term(middle[1], decimals)), maths.number("2")
-        )
+        halfway = fraction(group(plain(middle[0], decimals), PLUS, term(middle[1], decimals)), TWO)
         found = equation(name, halfway, equals(median, decimals))
     elif len(middle) == 2:
         found = lines(found, note(tr("The lower of the two middle values is used.")))

@@ -5,7 +5,6 @@ import numpy as np
 from treetutor.explain.ensembles.boosting import (
     BY_WEIGHT,
     NO_TEST_ROWS,
-    ONE,
     Columns,
     binning_note,
     class_in_prose,
@@ -33,7 +32,7 @@ from treetutor.explain.short_names import ROOM_IN_A_CELL, short_class
 from treetutor.pruning.roles import Role
 from treetutor.text import maths
 from treetutor.text.markup import NOTHING, RichText, heading, lines, note, paragraph
-from treetutor.text.maths import LESS, PLUS, TIMES, equation, fraction, group, left_side
+from treetutor.text.maths import LESS, ONE, PLUS, TIMES, TWO, equation, fraction, group, left_side
 from treetutor.text.messages import Message, tr
 
 _MOST_CLASSES = 6
@@ -110,7 +109,7 @@ def _start_formulas(run: GradientRun) -> RichText:
     if schema.is_regression:
         low, high = np.sort(targets)[[(len(targets) - 1) // 2, len(targets) // 2]]
         middle = paragraph(tr("The median is the middle of the {n} values of y, in order:", n=len(targets)))
-        halfway = fraction(group(plain(low, run.decimals), PLUS, term(high, run.decimals)), maths.number("2"))
+        halfway = fraction(group(plain(low, run.decimals), PLUS, term(high, run.decimals)), TWO)
         median = [plain(low, run.decimals)] if len(targets) % 2 else [halfway, start]
         return lines(middle, equation(symbol, *median))
     counts = [float(model.training.weights[run.rows][targets == code].sum()) for code in model.classes]

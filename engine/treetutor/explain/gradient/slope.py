@@ -3,11 +3,23 @@
 import numpy as np
 
 from treetutor.data.schema import Floats
-from treetutor.explain.ensembles.boosting import ONE, bracketed, equals, function_call, plain, term
+from treetutor.explain.ensembles.boosting import equals, function_call, plain, term
 from treetutor.explain.gradient.rounds import GradientWorking
 from treetutor.text import maths
 from treetutor.text.markup import RichText, heading, lines, note, paragraph
-from treetutor.text.maths import EQUALS, LESS, NEGATIVE, PLUS, TIMES, equation, fraction, group, left_side
+from treetutor.text.maths import (
+    EQUALS,
+    LESS,
+    NEGATIVE,
+    ONE,
+    PLUS,
+    TIMES,
+    bracketed,
+    equation,
+    fraction,
+    group,
+    left_side,
+)
 from treetutor.text.messages import rich, tr
 
 _Y, _F, _P, _DELTA = map(maths.name, "yFpδ")

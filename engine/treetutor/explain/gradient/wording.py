@@ -13,7 +13,7 @@ from treetutor.explain.gradient.rounds import GradientRun, GradientWorking
 from treetutor.growing.replay import Replay
 from treetutor.text import maths
 from treetutor.text.markup import NOTHING, RichText, heading, lines, note
-from treetutor.text.maths import NEGATIVE, PLUS, TIMES, equation, group
+from treetutor.text.maths import NEGATIVE, ONE, PLUS, TIMES, equation, group
 from treetutor.text.messages import Message, named, rich, sentences, tr
 from treetutor.text.numbers import format_number
 
@@ -60,10 +60,10 @@ class GradientPrediction(PredictionWorking[GradientBoosting]):
 
     def share_formula(self, place: int) -> RichText:
         """The logistic function of the log-odds, or the softmax of the scores."""
-        scores, one, e = self.totals[-1].tolist(), maths.number("1"), maths.name("e")
+        scores, e = self.totals[-1].tolist(), maths.name("e")
         if len(scores) == 1:
             power = maths.power(e, group(NEGATIVE, maths.signed(scores[0])))
-            return maths.fraction(one, group(one, PLUS, power))
+            return maths.fraction(ONE, group(ONE, PLUS, power))
         terms = [maths.power(e, maths.value(score)) for score in scores]
         below = terms if len(terms) <= 4 else [*terms[:2], maths.DOTS, terms[-1]]
         return maths.fraction(terms[place], group(*maths.series(PLUS, below, NOTHING)))

@@ -5,7 +5,20 @@ from collections.abc import Iterable, Sequence
 from treetutor.explain.working import Candidate, Split, Totals, Working
 from treetutor.text import maths
 from treetutor.text.markup import NOTHING, RichText, lines, note
-from treetutor.text.maths import CLOSE, EQUALS, LESS, NEGATIVE, OPEN, PLUS, TIMES, equation, group
+from treetutor.text.maths import (
+    CLOSE,
+    EQUALS,
+    LESS,
+    NEGATIVE,
+    ONE,
+    OPEN,
+    PLUS,
+    TIMES,
+    TWO,
+    bracketed,
+    equation,
+    group,
+)
 from treetutor.text.messages import tr
 from treetutor.text.numbers import CRITERION_SYMBOLS, MINUS, format_number
 from treetutor.tree.tree import Tree
@@ -14,14 +27,14 @@ _ROWS = maths.name("S")
 
 
 def general_impurity(measure: str) -> RichText:
-    share, one = _indexed("p", "k"), maths.number("1")
-    squared_share = RichText("pₖ²", maths.power(share, maths.number("2")).html)
+    share = _indexed("p", "k")
+    squared_share = RichText("pₖ²", maths.power(share, TWO).html)
     deviation = group(_indexed("y", "i"), LESS, maths.name("ȳ"))
     terms = {
         "entropy": (NEGATIVE, _sum_over("k"), share, RichText(" ", ""), maths.log2(share)),
-        "gini": (one, LESS, _sum_over("k"), squared_share),
-        "error": (one, LESS, RichText("max ", '<mo lspace="0">max</mo>'), share),
-        "variance": (maths.fraction(one, _size(_ROWS)), _sum_over("i"), maths.squared(deviation)),
+        "gini": (ONE, LESS, _sum_over("k"), squared_share),
+        "error": (ONE, LESS, RichText("max ", '<mo lspace="0">max</mo>'), share),
+        "variance": (maths.fraction(ONE, _size(_ROWS)), _sum_over("i"), maths.squared(deviation)),
     }[measure]
     return equation(group(_applied(CRITERION_SYMBOLS[measure], _ROWS), EQUALS), group(*terms))
 
@@ -59,9 +72,9 @@ def impurity_formula(tree: Tree, totals: Totals) -> RichText:
         terms = _entropy_terms(counts, weight)
     elif tree.criterion == "gini":
         squares = [maths.squared(maths.share(count, weight)) for count in counts]
-        terms = [maths.number("1"), *maths.series(LESS, squares)]
+        terms = [ONE, *maths.series(LESS, squares)]
     elif tree.criterion == "error":
-        terms = [group(maths.number("1"), LESS, maths.share(max(counts), weight))]
+        terms = [group(ONE, LESS, maths.share(max(counts), weight))]
     else:
         terms = [maths.fraction(maths.value(totals.impurity * weight), maths.rows(weight))]
     return equation(maths.left_side(CRITERION_SYMBOLS[tree.criterion]), *terms, maths.result(totals.impurity))
@@ -76,7 +89,7 @@ def variance_formulas(working: Working) -> RichText:
     def precisely(quantity: float) -> RichText:
         return maths.number(format_number(quantity, variance=totals.impurity))
 
-    mean = group(OPEN, precisely(totals.mean), CLOSE) if totals.mean < 0 else precisely(totals.mean)
+    mean = bracketed(precisely(totals.mean)) if totals.mean < 0 else precisely(totals.mean)
     deviations = [
         maths.DOTS
         if position is None

@@ -3,7 +3,7 @@
 import math
 from typing import cast
 
-from treetutor.explain.ensembles.boosting import bracketed, equals, format_short, plain, sum_of_terms, term
+from treetutor.explain.ensembles.boosting import equals, format_short, plain, sum_formula, term
 from treetutor.explain.newton.nodes import GradientSums, NewtonSplit, NewtonWorking
 from treetutor.explain.scores import row_count
 from treetutor.explain.short_names import ROOM_IN_A_CELL, ROOM_IN_A_SENTENCE, short_column, short_condition
@@ -22,12 +22,23 @@ from treetutor.text.markup import (
     table,
     tagged,
 )
-from treetutor.text.maths import EQUALS, LESS, NEGATIVE, PLUS, equation, fraction, group, left_side
+from treetutor.text.maths import (
+    EQUALS,
+    LESS,
+    NEGATIVE,
+    PLUS,
+    TWO,
+    bracketed,
+    equation,
+    fraction,
+    group,
+    left_side,
+)
 from treetutor.text.messages import Message, rich, sentences, tr
 from treetutor.tree.arrays import Stop
 from treetutor.tree.newton import NewtonTree
 
-_G, _H, _LAMBDA, _TWO = maths.name("G"), maths.name("H"), maths.name("λ"), maths.number("2")
+_G, _H, _LAMBDA = maths.name("G"), maths.name("H"), maths.name("λ")
 _NO_SPLIT = {
     CandidateStatus.ALL_MISSING: Message("all values missing"),
     CandidateStatus.ONE_VALUE: Message("only one value"),
@@ -66,13 +77,9 @@ def sums_caption(working: NewtonWorking) -> RichText:
 def sums_section(working: NewtonWorking) -> RichText:
     return lines(
         heading(tr("Add up the gradients and the Hessians")),
-        *(
-            equation(left_side(symbol), *sum_of_terms(terms), equals(total) if len(terms) > 1 else NOTHING)
-            for symbol, terms, total in zip(
-                "GH", (working.gradients, working.hessians), working.sums, strict=False
-            )
-        ),
-        _score(working, tr("Score"), working.sums, fraction(maths.power(_G, _TWO), group(_H, PLUS, _LAMBDA))),
+        sum_formula("G", working.gradients, working.sums.gradient),
+        sum_formula("H", working.hessians, working.sums.hessian),
+        _score(working, tr("Score"), working.sums, fraction(maths.power(_G, TWO), group(_H, PLUS, _LAMBDA))),
         _alpha_note(working.replay.choices.reg_alpha),
     )
 
@@ -137,14 +144,14 @@ def why_leaf(working: NewtonWorking) -> str:
     return str(_WHY_LEAF[stop])
 
 
-def value_formula(tree: NewtonTree, node: int, symbol: str = "w", is_general: bool = True) -> RichText:
+def value_formula(tree: NewtonTree, node: int, is_general: bool = True) -> RichText:
     if tree.is_too_light:
         return note(tr("H is less than the minimum child weight, so the value is 0."))
     top = _shrunk(float(tree.gradient_sums[node]), tree.reg_alpha)
     bottom = group(plain(tree.weight(node)), PLUS, plain(tree.reg_lambda))
     general = [group(NEGATIVE, fraction(_G, group(_H, PLUS, _LAMBDA)), EQUALS)] * is_general
     value = equals(float(tree.outputs[node, 0]))
-    return equation(left_side(symbol), *general, group(NEGATIVE, fraction(top, bottom)), value)
+    return equation(left_side("w"), *general, group(NEGATIVE, fraction(top, bottom)), value)
 
 
 def node_text(working: NewtonWorking) -> RichText:
@@ -193,7 +200,7 @@ def _shrunk(gradient: float, alpha: float) -> RichText:
 def _score(working: NewtonWorking, name: str, sums: GradientSums, general: RichText = NOTHING) -> RichText:
     choices = working.replay.choices
     base = _shrunk(sums.gradient, choices.reg_alpha)
-    top = RichText(f"{base.text}²", maths.power(base, _TWO).html)
+    top = RichText(f"{base.text}²", maths.power(base, TWO).html)
     numbers = fraction(top, group(plain(sums.hessian), PLUS, plain(choices.reg_lambda)))
     return equation(
         left_side(name), *[group(general, EQUALS)] * bool(general.text), numbers, equals(sums.score)

@@ -15,11 +15,24 @@ from treetutor.pruning.pessimistic.confidence_limits import (
 from treetutor.pruning.working import ErrorEstimate
 from treetutor.text import maths
 from treetutor.text.markup import NOTHING, RichText, lines, note
-from treetutor.text.maths import CLOSE, EQUALS, LESS, OPEN, PLUS, TIMES, equation, fraction, group
+from treetutor.text.maths import (
+    CLOSE,
+    EQUALS,
+    LESS,
+    ONE,
+    OPEN,
+    PLUS,
+    TIMES,
+    TWO,
+    bracketed,
+    equation,
+    fraction,
+    group,
+)
 from treetutor.text.messages import tr
 from treetutor.text.numbers import format_count, format_number
 
-_ONE, _TWO, _FOUR = map(maths.number, "124")
+_FOUR = maths.number("4")
 _U = maths.name("U")
 
 
@@ -42,9 +55,9 @@ def limit_working(n: float, errors: float, pessimism: Pessimism) -> RichText:
     is_c50 = pessimism.limit == Limit.C50
     if errors <= 0 or (is_c50 and errors < C50_NO_ERRORS):
         confidence = maths.number(f"{pessimism.confidence:g}")
-        root = maths.power(confidence, group(_ONE, maths.number("/"), maths.rows(n)))
+        root = maths.power(confidence, group(ONE, maths.number("/"), maths.rows(n)))
         return lines(
-            equation(maths.left_side("U"), group(_ONE, LESS, root), answer),
+            equation(maths.left_side("U"), group(ONE, LESS, root), answer),
             note(
                 tr(
                     "If the error rate were U, the probability of no errors in {rows} would be "
@@ -79,14 +92,14 @@ def limit_working(n: float, errors: float, pessimism: Pessimism) -> RichText:
 def normal_formula() -> RichText:
     """Write the normal approximation to U in symbols, from the error rate f of N rows."""
     f, z, size = maths.name("f"), maths.name("z"), maths.name("N")
-    z_squared = maths.power(z, _TWO)
+    z_squared = maths.power(z, TWO)
     under_root = group(
-        fraction(group(f, OPEN, _ONE, LESS, f, CLOSE), size),
+        fraction(group(f, OPEN, ONE, LESS, f, CLOSE), size),
         PLUS,
-        fraction(z_squared, group(_FOUR, maths.power(size, _TWO))),
+        fraction(z_squared, group(_FOUR, maths.power(size, TWO))),
     )
-    top = group(f, PLUS, fraction(z_squared, group(_TWO, size)), PLUS, z, maths.root(under_root))
-    bottom = group(_ONE, PLUS, fraction(z_squared, size))
+    top = group(f, PLUS, fraction(z_squared, group(TWO, size)), PLUS, z, maths.root(under_root))
+    bottom = group(ONE, PLUS, fraction(z_squared, size))
     return fraction(_full_size(top), _full_size(bottom))
 
 
@@ -110,9 +123,7 @@ def _binomial(n: float, errors: float, confidence: float, answer: RichText) -> R
         f"<munderover><mo>∑</mo>{group(k, EQUALS, maths.number('0')).html}{most.html}</munderover>",
     )
     ways = group(maths.text("C"), OPEN, size, maths.number(","), k, CLOSE)
-    term = group(
-        ways, maths.power(_U, k), maths.power(group(OPEN, _ONE, LESS, _U, CLOSE), group(size, LESS, k))
-    )
+    term = group(ways, maths.power(_U, k), maths.power(bracketed(ONE, LESS, _U), group(size, LESS, k)))
     is_whole = "." not in format_count(n) + format_count(errors)
     return lines(
         equation(group(total, term), group(EQUALS, maths.number(f"{confidence:g}"))),
@@ -142,7 +153,7 @@ def link_working(as_leaf: float, as_subtree: float, n_leaves: int, n_rows: float
     leaf_risk, subtree_risk, rows = as_leaf / n_rows, as_subtree / n_rows, maths.rows(n_rows)
     # The rounded risks, when they are close, would not give the printed result.
     added = group(maths.share(as_leaf, n_rows), LESS, maths.share(as_subtree, n_rows))
-    in_numbers = fraction(_full_size(added), group(maths.rows(n_leaves), LESS, _ONE))
+    in_numbers = fraction(_full_size(added), group(maths.rows(n_leaves), LESS, ONE))
     return lines(
         equation(
             group(of_leaf, EQUALS, fraction(maths.rows(as_leaf), rows), maths.result(leaf_risk)),
@@ -151,7 +162,7 @@ def link_working(as_leaf: float, as_subtree: float, n_leaves: int, n_rows: float
         ),
         equation(
             group(maths.name("g"), OPEN, maths.name("t"), CLOSE, EQUALS),
-            fraction(group(of_leaf, LESS, of_subtree), group(maths.name(tr("leaves")), LESS, _ONE)),
+            fraction(group(of_leaf, LESS, of_subtree), group(maths.name(tr("leaves")), LESS, ONE)),
             group(EQUALS, in_numbers),
             group(EQUALS, maths.number(format_number(link_strength(leaf_risk, subtree_risk, n_leaves)))),
         ),

@@ -57,7 +57,7 @@ class EnsemblePredictionStory(ChapterStory):
         frame = Frame(
             working.opening_caption(row_name(origin)).html,
             _section(row_section(working.path(0), origin, self._ensemble.trees)),
-            tr("Start"),
+            tr("Start", context="noun"),
             data=self._views.opening() if self._views else DataView(),
             beneath=self._totals(0),
         )

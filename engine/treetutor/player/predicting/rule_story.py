@@ -49,7 +49,7 @@ class RulePredictionStory(ChapterStory):
     def _make(self, number: int) -> MadeChapter:
         rule_set, origin, votes, views = self._rule_set, self._origin, self._votes, self._views
         if number == 0:
-            caption, counter = rules.rules_opening(rule_set, row_name(origin)), tr("Start")
+            caption, counter = rules.rules_opening(rule_set, row_name(origin)), tr("Start", context="noun")
             panel = row_section(self._path, origin, [rule_set.tree])
             data = views.opening() if views else DataView()
         elif number <= len(votes):

@@ -1,5 +1,4 @@
 import base64
-import html
 import json
 import random
 import re
@@ -8,7 +7,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from app_running import run_page, words_on
+from app_running import problems_on, run_page, words_on
+from plain_text import plain
 from pruning.tables import builtin
 from treetutor import RandomForestClassifier
 from treetutor.data.encoded import encode
@@ -25,14 +25,6 @@ from treetutor_app.views.ensembles import player as ensemble_player
 from treetutor_app.views.forest import experiments, preview
 
 TABS = ("trees", "error", "vote", "bootstrap", "why", "methods", "importance", "export")
-
-
-def plain(markup):
-    return html.unescape(re.sub("<[^>]+>", "", markup))
-
-
-def problems_on(app):
-    return [element.proto.body for element in app.get("html") if "words problem" in element.proto.body]
 
 
 @pytest.fixture
