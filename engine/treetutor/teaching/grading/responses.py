@@ -108,7 +108,7 @@ def repeated_students(responses: Sequence[Response]) -> dict[int, list[int]]:
     for row, own in enumerate(identities):
         for identity in own.items():
             rows_by_identity[identity].append(row)
-    repeats = {}
+    repeats: dict[int, list[int]] = {}
     for (column, _), rows in rows_by_identity.items():
         if rows[1:] and (column or not all(any(identities[row]) for row in rows)):
             repeats |= {row: [other for other in rows[:4] if other != row] for row in rows}
