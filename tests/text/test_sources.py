@@ -102,8 +102,8 @@ def test_merging_keeps_translations_and_adds_new_messages(locales):
     messages, path = Catalog(), locales / "ja.po"
     messages.add(("{n} leaf", "{n} leaves"))
     extract_messages.merge(messages, path)
-    path.write_text(path.read_text("utf-8").replace('msgstr[0] ""', 'msgstr[0] "葉{n}枚"'), "utf-8")
+    path.write_text(path.read_text("utf-8").replace('msgstr[0] ""', 'msgstr[0] "葉 {n} 枚"'), "utf-8")
     messages.add("Root")
     assert "Root" in extract_messages.merge(messages, path)
     with using_language("ja"):
-        assert (tr("{n} leaf", "{n} leaves", n=2), tr("Root")) == ("葉2枚", "Root")
+        assert (tr("{n} leaf", "{n} leaves", n=2), tr("Root")) == ("葉 2 枚", "Root")

@@ -15,6 +15,7 @@ Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
 ENGLISH, PSEUDO = "en", "pseudo"
+UNSPACED_LANGUAGES = ("zh", "ja")
 LOCALES = Path(__file__).with_name("locales")
 
 _language: ContextVar[str] = ContextVar("language")
@@ -43,7 +44,7 @@ def languages() -> tuple[str, ...]:
 
 def sentence_gap() -> str:
     """Return what stands between two sentences: a space, except in Chinese and Japanese."""
-    return "" if current_language() in ("zh", "ja") else " "
+    return "" if current_language() in UNSPACED_LANGUAGES else " "
 
 
 def set_language(code: str) -> None:

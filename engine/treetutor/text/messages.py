@@ -15,6 +15,7 @@ from treetutor.text.markup import Part, RichText, as_rich_text, escape, joined, 
 from treetutor.text.numbers import format_count
 from treetutor.text.pseudo import accented
 from treetutor.text.shortening import shorten
+from treetutor.text.spacing import spaced
 
 Slot: TypeAlias = "str | float | RichText | Message"
 
@@ -35,20 +36,20 @@ def tr(message: str, plural: str = "", /, *, context: str = "", **slots: Slot) -
 
 def rich(message: str, plural: str = "", /, *, context: str = "", **slots: Slot) -> RichText:
     """Do as `tr` does, as text and as escaped HTML. Words between ** and ** in the message are bold."""
-    text, html, ending = [], [], ""
+    text, html, ending = [""], [""], ""
     for words, words_html, slot, spec in _parse_rich(_translate(message, plural, context, slots)):
-        text.append(words)
+        text[-1] += words
         # A Korean particle is no part of the bold name or number before it.
-        html.append(words_html + ending if words_html == "</b>" else ending + words_html)
+        html[-1] += words_html + ending if words_html == "</b>" else ending + words_html
         ending = ""
         if slot is not None:
             value = slots[slot]
             part = value.rich() if isinstance(value, Message) else value
             part = part if isinstance(part, RichText) else as_rich_text(_write(part, spec))
             ending = _particle(part.text, spec)
-            text.append(part.text + ending)
-            html.append(part.html)
-    return RichText("".join(text), "".join(html) + ending)
+            text += part.text, ending
+            html += part.html, ""
+    return RichText(spaced(text), spaced(html) + ending)
 
 
 def tr_data(text: str, /, **slots: Slot) -> str:
@@ -144,13 +145,13 @@ def _translate(message: str, plural: str, context: str, slots: Mapping[str, Slot
 
 
 def _fill(template: str, slots: Mapping[str, Slot]) -> str:
-    pieces = []
+    pieces = [""]
     for words, slot, spec in _parse(template):
-        pieces.append(words)
+        pieces[-1] += words
         if slot is not None:
             text = _write(slots[slot], spec)
-            pieces.append(text + _particle(text, spec))
-    return "".join(pieces)
+            pieces += text, _particle(text, spec)
+    return spaced(pieces)
 
 
 def _write(value: Slot, spec: str) -> str:
@@ -192,9 +193,11 @@ def _list(parts: Iterable[Part], style: Literal["standard", "or"]) -> RichText:
         template = list_template([item.text for item in items])
     else:
         template = _list_template(current_language(), style, len(items))
-    return RichText(
-        template.format(*(item.text for item in items)), template.format(*(item.html for item in items))
-    )
+    text, html = [""], [""]
+    for item, after in zip(items, template.split("{}")[1:], strict=True):
+        text += item.text, after
+        html += item.html, after
+    return RichText(spaced(text), spaced(html))
 
 
 @lru_cache(maxsize=256)

@@ -7,7 +7,7 @@ from treetutor.text.messages import quoted, sentences, tr, tr_data
 from treetutor_app.views.lessons.banner import BACK, link_onward, link_to
 from treetutor_app.views.lessons.course import place
 from treetutor_app.views.lessons.course.files import CONTENTS
-from treetutor_app.views.lessons.course.glossary import LANGUAGES, Term, search
+from treetutor_app.views.lessons.course.glossary import Term, search
 from treetutor_app.views.lessons.course.syllabus import Course
 from treetutor_app.widgets.controls import show_text
 
@@ -45,9 +45,8 @@ def show_glossary(course: Course) -> None:
 def _card(term: Term, course: Course) -> str:
     """A term as HTML. `lang` makes the browser draw shared characters in each language's own form."""
     names = "".join(
-        f'<span><small>{language}</small> <span lang="{code}">{escape(getattr(term, code))}</span></span>'
-        for code, language in LANGUAGES.items()
-        if getattr(term, code)
+        f'<span><small>{language}</small> <span lang="{code}" translate="no">{escape(name)}</span></span>'
+        for code, language, name in term.other_names
     )
     entry = course.entries.get(term.lesson)
     taught = f"<small>{escape(entry.short_title)}</small>" if entry else ""

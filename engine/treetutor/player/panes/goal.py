@@ -23,7 +23,7 @@ def goal(table: EncodedTable, learns: Message = _TREE_LEARNS) -> RichText:
     if not classes:
         values = rich("a number")
     elif len(classes) <= _MAX_CLASSES_NAMED and _width(classes) <= _ROOM_FOR_CLASSES:
-        values = any_of(classes)
+        values = any_of(map(named, classes))
     else:
         values = rich("{n:,} class", "{n:,} classes", n=len(classes))
     size = rich("It has {n} training row.", "It has {n} training rows.", n=n_rows)

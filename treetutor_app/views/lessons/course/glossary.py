@@ -6,10 +6,16 @@ from collections.abc import Sequence
 
 from pydantic import Field
 
+from treetutor.text.language import ENGLISH, current_language
 from treetutor.text.messages import Message, tr_data
 from treetutor_app.views.lessons.course.files import CourseRecord, Text
 
-LANGUAGES = {"ko": Message("Korean"), "zh": Message("Chinese"), "ja": Message("Japanese")}
+_LANGUAGES = {
+    ENGLISH: Message("English"),
+    "ko": Message("Korean"),
+    "zh": Message("Chinese"),
+    "ja": Message("Japanese"),
+}
 _HIRAGANA_AS_KATAKANA = {code: code + 0x60 for code in range(ord("ぁ"), ord("ゖ") + 1)}
 
 
@@ -27,6 +33,17 @@ class Term(CourseRecord):
     @property
     def names(self) -> list[str]:
         return [self.name, tr_data(self.name), self.ko, self.zh, self.ja, *self.also]
+
+    @property
+    def other_names(self) -> list[tuple[str, str, str]]:
+        """The code, language and name for each language, unless that repeats the reader's heading."""
+        heading = current_language(), tr_data(self.name)
+        names = {ENGLISH: self.name, "ko": self.ko, "zh": self.zh, "ja": self.ja}
+        return [
+            (code, str(_LANGUAGES[code]), name)
+            for code, name in names.items()
+            if name and (code, name) != heading
+        ]
 
 
 class Glossary(CourseRecord):

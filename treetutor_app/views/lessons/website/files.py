@@ -15,7 +15,6 @@ from treetutor.text.messages import quoted, sentences, tr, tr_data
 from treetutor_app.locations import STATIC
 from treetutor_app.state.lecture.listing import LectureLink
 from treetutor_app.state.sources import FileNeededError
-from treetutor_app.views.lessons.course.glossary import LANGUAGES
 from treetutor_app.views.lessons.course.lesson import Address
 from treetutor_app.views.lessons.course.syllabus import Course
 from treetutor_app.views.lessons.scenes.stories import story_about
@@ -43,7 +42,7 @@ def course_files(course: Course, report: Report) -> Files:
                 files[name], pictures[entry.slug] = thumbnail(entry.lesson.picture, None).encode(), name
     return files | {
         "index.html": _page("contents", entries=entries, pictures=pictures),
-        "glossary.html": _page("glossary", terms=course.terms, languages=LANGUAGES),
+        "glossary.html": _page("glossary", terms=course.terms),
     }
 
 
