@@ -15,11 +15,14 @@ from treetutor.data.options import ReadOptions
 from treetutor.data.parsing.matching import read_columns_like
 from treetutor.data.parsing.values import percentages
 from treetutor.data.table import Column, Layout
+from treetutor.text.keyboards import with_plain_signs
 from treetutor.text.messages import Message, named, quoted, tr
 
 Cell = str | float | pd.Timestamp | None
 
 _PLAIN_NUMBER = re.compile(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?")
+# In a unit such as メートル, ー is no minus sign.
+_WITHOUT_A_UNIT = re.compile(r"[ーｰ]?\d[\d.．。｡]*")
 _NEEDS = {
     "number": Message("{text} is not clearly a number. In {column}, type a number such as 12.5, or nothing."),
     "date": Message("{text} is not clearly a date. In {column}, type a date such as 2024-03-25, or nothing."),
@@ -41,6 +44,8 @@ def read_entry(column: Column, text: str) -> Cell:
         return text
     if not (text := text.strip(PADDING)):
         return None
+    if column.kind == "number" and _WITHOUT_A_UNIT.fullmatch(text):
+        text = with_plain_signs(text)
     if column.kind == "number" and _PLAIN_NUMBER.fullmatch(text):
         if math.isinf(float(text)):
             raise TableError(

@@ -10,6 +10,7 @@ from treetutor.pruning.pessimistic.confidence_limits import Pessimism, estimated
 from treetutor.pruning.pessimistic.pruner import EPSILON
 from treetutor.pruning.working import ErrorEstimate
 from treetutor.text import maths
+from treetutor.text.keyboards import with_plain_signs
 from treetutor.text.markup import RichText, lines, note, paragraph
 from treetutor.text.messages import quoted, rich, tr
 from treetutor.text.numbers import format_number
@@ -20,7 +21,7 @@ MOST_ROWS = 1_000_000
 
 def read_counts(text: str) -> list[tuple[float, float]]:
     """Parse each leaf's errors and rows from text such as "2/6, 1/2". Raises ValueError."""
-    counts, text = [], unicodedata.normalize("NFKC", text).replace("、", ",")
+    counts, text = [], unicodedata.normalize("NFKC", with_plain_signs(text)).replace("、", ",")
     for written in " ".join(text.replace(",", " ").split()).replace(" /", "/").replace("/ ", "/").split():
         try:
             errors, n = map(float, written.split("/"))

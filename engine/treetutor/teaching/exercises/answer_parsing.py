@@ -9,6 +9,7 @@ import pyarrow as pa
 
 from treetutor.data.parsing.values.numbers import read_numbers
 from treetutor.teaching.exercises.arithmetic import HOW_TO_ANSWER, UnreadableError, evaluate
+from treetutor.text.keyboards import with_plain_signs
 from treetutor.text.messages import tr
 
 # Room for a gain over three branches, written out in full.
@@ -17,21 +18,19 @@ LONGEST_ANSWER = 300
 # What other keyboards and typeset formulas put in place of the plain signs.
 _PLAIN_SIGNS = str.maketrans(
     {
-        "。": ".",
         "٫": ".",
         "、": ",",
         "٪": "%",
         **dict.fromkeys("⁄∕÷", "/"),
-        **dict.fromkeys("−–—‐ー", "-"),
+        **dict.fromkeys("−–—‐", "-"),
         **dict.fromkeys("×✕∗⋅∙•", "*"),
-        **dict.fromkeys("[{【", "("),
-        **dict.fromkeys("]}】", ")"),
-        "・": "·",
+        **dict.fromkeys("[{", "("),
+        **dict.fromkeys("]}", ")"),
         "⋯": "...",
     }
 )
 _ABOUT, _UNITS = (
-    r"~|about|approx(?:imately|\.(?!\d))?|약|[约約]",
+    r"[~〜]|about|approx(?:imately|\.(?!\d))?|약|[约約]|お?およそ|だいたい",
     "bits?|rows?|errors?|비트|ビット|比特|[개행个個行件]",
 )
 _AROUND = re.compile(
@@ -39,7 +38,7 @@ _AROUND = re.compile(
 )
 _SENTENCE = re.compile(
     r"^ *(?:(?:answer|정?답|答[え案]?) *:|(?:the )?answer is|정?답은|答えは|答案[是为])"
-    r"|(?<=\S) *(?:정도 *)?(?:입니다|이다|です|である|정도|左右)[ .。]*$",
+    r"|(?<=\S) *(?:(?:정도|[くぐ]らい) *)?(?:입니다|이다|です|である|정도|[くぐ]らい|左右)[ .。]*$",
     re.IGNORECASE,
 )
 _PERCENT = re.compile(" *(?:per ?cent|퍼센트|프로|パーセント)", re.IGNORECASE)
@@ -52,6 +51,7 @@ _FRACTION = re.compile(r"(\d+) *(?:분의|分の|分之) *([\d.]+)")
 _RAISED, _LOWERED = re.compile("[⁺⁻⁰¹²³⁴-⁹⁽⁾]+"), re.compile("[₀-₉ₑ]+")
 # In log2 ½ the 2 is the base, and no whole part of the fraction.
 _VULGAR = re.compile(r"(?:(?<![\d.,])(?<!log)(?<!log_)(\d+) ?)?([¼-¾⅐-⅞])", re.IGNORECASE)
+_AFTER_ZERO = re.compile(r"(?<=[0０])(?<![\d.．。][0０])[・･]")
 _MIXED = re.compile(r"^([+-]?)(\d+) +(\d+ */ *\d+)$")
 _GROUPED = re.compile(r"(?<![\d.,])[1-9]\d{0,2}(?:,\d{3})+(?![\d,])")
 
@@ -80,7 +80,21 @@ def possible_values(typed: str, is_count: bool = False) -> list[TypedNumber]:
     """
     if len(typed) > LONGEST_ANSWER:
         raise UnreadableError(tr("An answer can have up to {n} characters.", n=LONGEST_ANSWER))
-    text = _AROUND.sub("", _PERCENT.sub("%", without_sentence(_plain(typed))))
+    # On a Japanese keyboard ・ is both the raised dot and the key for /. Nobody divides 0.
+    as_dot = typed.replace("･", "·").replace("・", "·")
+    values, errors = [], []
+    for text in dict.fromkeys((as_dot, _AFTER_ZERO.sub("·", typed))):
+        try:
+            values += _values(text, is_count)
+        except UnreadableError as error:
+            errors.append(error)
+    if not values:
+        raise errors[0]
+    return list(dict.fromkeys(values))
+
+
+def _values(typed: str, is_count: bool) -> list[TypedNumber]:
+    text = _AROUND.sub("", without_sentence(_plain(_PERCENT.sub("%", typed))))
     for out_of in _OUT_OF:
         text = out_of.sub(r"\g<part>" if is_count else r"\g<part>/\g<whole>", text)
     text = _FRACTION.sub(r"\2/\1", text).strip()
@@ -106,7 +120,7 @@ def _plain(typed: str) -> str:
     text = _RAISED.sub(r"^(\g<0>)", _LOWERED.sub(r"_(\g<0>)", typed))
     text = "".join(one if _VULGAR.match(one) else _plain_character(one) for one in text)
     text = _VULGAR.sub(lambda found: f"({found[1] or 0}+{_plain_character(found[2])})", text)
-    return text.translate(_PLAIN_SIGNS)
+    return with_plain_signs(text).translate(_PLAIN_SIGNS)
 
 
 def _plain_character(character: str) -> str:
@@ -121,6 +135,7 @@ def _spellings(text: str) -> list[str]:
     """Spell out each meaning of a comma (decimals, thousands, arguments) and a raised dot (×, decimals)."""
     # Nobody writes 0·25 or 2·05 for a product.
     text = re.sub(r"(?<![\d.,])0·(?=\d)|(?<=\d)·(?=0\d)", lambda found: found[0].replace("·", "."), text)
+    text = re.sub(r"·(?!\d)", "*", text)
     ungrouped = _GROUPED.sub(lambda found: found[0].replace(",", ""), text)
     with_commas = [*(re.sub(r",(?=\d)", ".", one) for one in (text, ungrouped)), text]
     dotted = (one.replace(",", ";").replace("·", dot) for one in with_commas for dot in "*.")

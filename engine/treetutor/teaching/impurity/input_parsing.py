@@ -3,6 +3,7 @@
 import re
 import unicodedata
 
+from treetutor.text.keyboards import with_plain_signs
 from treetutor.text.messages import quoted, tr
 
 Counts = tuple[float, ...]
@@ -12,7 +13,7 @@ MOST_CLASSES, MOST_BRANCHES, MOST_NUMBERS = 8, 8, 30
 LONGEST_TEXT = 600
 _LARGEST_NUMBER, _SMALLEST_COUNT = 1e12, 0.001
 _DIGITS = r"(?:\d+\.?\d*|\.\d+)"
-_BETWEEN_BRANCHES = re.compile(r"[\[\](){}【】|;/]|\band\b")
+_BETWEEN_BRANCHES = re.compile(r"[\[\](){}|;/]|\band\b")
 # The wide commas have a space built in, and are never part of a number.
 _SIGNS = str.maketrans(dict.fromkeys("−–—", "-") | dict.fromkeys("、､，", ", "))
 _WITH_COMMAS = r"[\d.]+(?:,\d[\d.]*)+"
@@ -68,7 +69,7 @@ def read_numbers(text: str) -> tuple[float, ...]:
 def _plain(text: str) -> str:
     if len(text) > LONGEST_TEXT:
         raise ValueError(tr("The text is longer than {maximum} characters.", maximum=LONGEST_TEXT))
-    return unicodedata.normalize("NFKC", text.translate(_SIGNS)).lower()
+    return unicodedata.normalize("NFKC", with_plain_signs(text).translate(_SIGNS)).lower()
 
 
 def _words(text: str) -> list[str]:
