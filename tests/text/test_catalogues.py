@@ -5,6 +5,7 @@ from functools import cache
 
 import pytest
 from babel.messages import pofile
+from markdown_it import MarkdownIt
 
 import extract_messages
 from treetutor.text.language import LOCALES, using_language
@@ -75,3 +76,12 @@ def test_every_message_with_slots_can_be_filled(code):
 def test_no_translation_is_in_another_language(code, foreign):
     mixed = [pair for pair in pairs(code) if re.search(foreign, pair[1]) and not re.search(foreign, pair[0])]
     assert mixed == []
+
+
+@pytest.mark.parametrize("code", LANGUAGES)
+def test_emphasis_in_a_lesson_closes(code):
+    """Markdown leaves the stars of *“this”* in sight when a particle follows at once."""
+    lessons = [one for one in catalogue(code) if one.locations and one.locations[0][0].startswith("lessons/")]
+    starred = [one.string for one in lessons if "*" in last_form(one.string)]
+    assert starred
+    assert [text for text in starred if "*" in MarkdownIt().render(last_form(text))] == []
