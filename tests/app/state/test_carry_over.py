@@ -203,3 +203,9 @@ def test_a_large_upload_keeps_its_rivals_on_compare(screen):
     go_to(upload(run_page(), "large.csv", large_table()), "compare")
     first, second, _ = (one.settings for one in screen.models)
     assert (first[0].max_depth, first[1].method, second[0].algorithm) == (7, "cost_complexity", "c50")
+
+
+def test_leaving_compare_with_an_ensemble_leaves_the_trees_test_split_alone():
+    app = go_to(run_page(data="iris", split="random"), "compare")
+    app = go_to(with_choices(app, compare_a="forest", compare_b="newton"), "predict")
+    assert (address(app)["model"], address(app)["split"]) == ("forest", "random")

@@ -61,8 +61,10 @@ def _fit_model(slot: Slot, data: LoadedTable, rows: TrainTestRows) -> ComparedMo
         if slot.is_by_hand:
             choices[hand_built.SHOWN.name] = "yes"
             _note_unfit_choices(slot, result)
+    # An ensemble has its own random test split, so the tree can keep the one that it has.
+    keeps_split = rows.test is not None or page is not None
     return ComparedModel(
-        slot, result, slot.remarks(set_up, schema), PageChoices(slot.model, choices, rows.test is not None)
+        slot, result, slot.remarks(set_up, schema), PageChoices(slot.model, choices, keeps_split)
     )
 
 
