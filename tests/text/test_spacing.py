@@ -3,7 +3,7 @@
 import pytest
 
 from treetutor.text.language import using_language
-from treetutor.text.messages import any_of, named, rich, tr
+from treetutor.text.messages import all_of, any_of, named, rich, tr
 
 
 @pytest.mark.parametrize(
@@ -22,6 +22,7 @@ from treetutor.text.messages import any_of, named, rich, tr
         ("ja", "α = {x}/{x}（{x}）", "木", "α = 木/木（木）"),
         ("ja", "根は {x} で", "", "根は  で"),
         ("zh", "按 {x} 划分", "纹理", "按纹理划分"),
+        ("zh", "在{x}上", "满足 天气 = 晴 的样本", "在满足 天气 = 晴 的样本上"),
         ("zh", "按{x}划分", "α", "按 α 划分"),
         ("zh", "按 {x} 划分", "“x1”", "按“x1”划分"),
         ("en", "Split on {x} now", "天気", "Split on 天気 now"),
@@ -45,3 +46,8 @@ def test_a_name_is_spaced_by_its_quotation_marks_in_text_and_by_its_letters_in_h
 def test_lists_are_spaced_too():
     with using_language("ja"):
         assert [any_of(pair).text for pair in ("AB", "真偽", "")] == ["A または B", "真または偽", ""]
+
+
+def test_conditions_in_a_list_stand_apart_from_the_word_between_them():
+    with using_language("zh"):
+        assert all_of(["天气 = 晴", "湿度 = 高"]).text == "天气 = 晴 和 湿度 = 高"

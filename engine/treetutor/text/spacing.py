@@ -15,6 +15,7 @@ _BOLD = r"(?:\*\*|</?b>)?"
 _BEFORE_A_SLOT = re.compile(rf"(?P<character>[^\s*<>])(?P<between> ?{_BOLD} ?)\Z")
 _AFTER_A_SLOT = re.compile(rf"(?P<between> ?{_BOLD} ?)(?P<character>[^\s*<>])")
 _CONDITION = re.compile(" (?:[=≠<>≤≥∈]|&[lg]t;) ")
+_BARE_CONDITION = re.compile(rf"\S+{_CONDITION.pattern}\S+")
 
 
 def spaced(pieces: Sequence[str]) -> str:
@@ -45,6 +46,8 @@ def _between(found: re.Match[str], slot: str, edge: str, with_space: str) -> str
     if own == other == "wide":
         # Without spaces a condition has no visible ends, and a Japanese label runs into its name.
         is_label = current_language() == "ja" and not "ぁ" <= character <= "ゖ"
+        if " " not in written and _BARE_CONDITION.fullmatch(slot):
+            return with_space.format(written)
         return written if is_label or _CONDITION.search(slot) else written.strip()
     return with_space.format(written) if "wide" in (own, other) and " " not in written else written
 
