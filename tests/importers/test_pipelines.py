@@ -10,7 +10,7 @@ from sklearn.ensemble import RandomForestClassifier
 from sklearn.impute import SimpleImputer
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import MinMaxScaler, OneHotEncoder, OrdinalEncoder, StandardScaler
+from sklearn.preprocessing import MinMaxScaler, OneHotEncoder, OrdinalEncoder, RobustScaler, StandardScaler
 from sklearn.tree import DecisionTreeClassifier
 from xgboost import DMatrix, XGBClassifier
 
@@ -64,6 +64,22 @@ MODELS = {
 def test_a_saved_pipeline_predicts_new_rows_from_their_own_columns(steps, last, tmp_path):
     (X, y), (new, _) = passengers(0), passengers(1)
     theirs = make_pipeline(steps(), MODELS[last]()).fit(X, y)
+    from_model(theirs, X, y).save(tmp_path / "model.json")
+    opened = load_model(tmp_path / "model.json")
+    np.testing.assert_allclose(opened.predict_proba(new), theirs.predict_proba(new), atol=1e-5)
+
+
+@pytest.mark.filterwarnings("ignore:X does not have valid feature names")
+@pytest.mark.parametrize("last", ["tree", "xgboost", "lightgbm"])
+@pytest.mark.parametrize("scaler", [StandardScaler, RobustScaler, MinMaxScaler])
+@pytest.mark.parametrize("precision", [np.float64, np.float32])
+def test_a_value_at_a_threshold_keeps_its_side_in_a_saved_pipeline(precision, scaler, last, tmp_path):
+    """Training has every second number, so the new rows lie on the midpoints, or on XGBoost's own values."""
+    random = np.random.default_rng(1)
+    steps, new = 2 * random.integers(-9, 9, (300, 2)), random.integers(-18, 18, (300, 2))
+    X, new = (pd.DataFrame(part / [1, 10], columns=["a", "b"], dtype=precision) for part in (steps, new))
+    y = (np.sin(X["a"] / 3) + X["b"] + random.normal(size=300) / 5 > 0).astype(int)
+    theirs = make_pipeline(scaler(), MODELS[last]()).fit(X, y)
     from_model(theirs, X, y).save(tmp_path / "model.json")
     opened = load_model(tmp_path / "model.json")
     np.testing.assert_allclose(opened.predict_proba(new), theirs.predict_proba(new), atol=1e-5)

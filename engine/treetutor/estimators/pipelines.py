@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -80,18 +81,20 @@ def input_columns(steps: Pipeline, X: pd.DataFrame, transform: Callable[[Any], F
         else:
             continue
         kind = object if attribute.is_category and not pd.api.types.is_numeric_dtype(cells) else np.float64
-        outputs, if_missing = transform(_rows_with(X, name, np.array(tried, kind))), None
+        outputs_for = partial(_outputs_with, transform, X, name)
+        outputs, if_missing = outputs_for(np.array(tried, kind)), None
         with suppress(TypeError, ValueError):  # an encoder may take no missing value
-            if_missing = transform(_rows_with(X, name, np.array([np.nan], kind)))[:, 0]
-        numbers = np.sort(np.array([] if attribute.is_category else cells.dropna(), np.float64))
-        found.append(InputColumn(attribute, tried, outputs, if_missing, numbers))
+            if_missing = outputs_for(np.array([np.nan], kind))[:, 0]
+        precision = np.float32 if cells.dtype == np.float32 else np.float64
+        numbers = np.unique(np.array([] if attribute.is_category else cells.dropna(), precision))
+        found.append(InputColumn(attribute, tried, outputs, if_missing, numbers, outputs_for))
     return found
 
 
-def _rows_with(X: pd.DataFrame, name: Any, cells: Any) -> pd.DataFrame:
+def _outputs_with(transform: Callable[[Any], Floats], X: pd.DataFrame, name: Any, cells: Any) -> Floats:
     rows = X.iloc[[0] * len(cells)].reset_index(drop=True)
     rows[name] = pd.Series(cells, dtype=cells.dtype)
-    return rows
+    return transform(rows)
 
 
 def _categories(step: Any, X: pd.DataFrame, is_first: bool) -> Iterator[tuple[Any, Any]]:
