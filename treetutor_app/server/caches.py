@@ -18,6 +18,7 @@ from treetutor.text.language import current_language, using_language
 from treetutor_app.server import admission, memory, visitors
 from treetutor_app.server.lru import ResultCache
 from treetutor_app.server.queueing import Job
+from treetutor_app.server.streamlit_insides import StopException
 
 Result = TypeVar("Result")
 
@@ -76,6 +77,10 @@ def new_screen() -> Iterator[None]:
     try:
         yield
         memory.release(session)
+    except StopException:
+        # A page that ends in a refusal is drawn too. After a rerun, the first tree is still to come.
+        memory.release(session)
+        raise
     finally:
         _is_whole_page.reset(token)
 

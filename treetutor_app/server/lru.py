@@ -99,7 +99,9 @@ def blocks_of(result: object) -> set[Block]:
 
 def _size(part: object) -> int:
     # An array that numba allocated does not own its memory, and nothing else reports it.
-    if isinstance(part, np.ndarray) and not (part.flags.owndata or isinstance(part.base, np.ndarray)):
+    if isinstance(part, np.ndarray) and not (
+        part.flags.owndata or isinstance(part.base, (np.ndarray, bytes))
+    ):
         return part.nbytes
     return sys.getsizeof(part)
 

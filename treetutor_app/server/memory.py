@@ -1,7 +1,7 @@
 """The memory budget.
 
 An upload reserves what it will need before it is received, and before it is parsed. What a model will need is
-not known beforehand, so its work is watched as it grows.
+not known beforehand, so heavy work is watched as it grows.
 """
 
 import ctypes

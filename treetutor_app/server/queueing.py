@@ -148,7 +148,8 @@ class Task:
         used = time.thread_time() - self._started
         if used + seconds_to_come > MOST_SECONDS:
             raise TooLongError
-        if time.monotonic() - self._memory_checked_at > _SECONDS_BETWEEN_MEMORY_CHECKS:
+        # Only the whole server's memory can be measured, so light work would be blamed for others' growth.
+        if self.has_turn and time.monotonic() - self._memory_checked_at > _SECONDS_BETWEEN_MEMORY_CHECKS:
             if self._jobs and memory.has_outgrown_budget(self._session, self._memory_at_start):
                 raise OutOfMemoryError
             self._memory_checked_at = time.monotonic()

@@ -10,13 +10,15 @@ import pandas as pd
 import psutil
 import pytest
 from starlette.requests import Request
+from streamlit.runtime.scriptrunner import RerunException, StopException
 
 from app_running import run_page, upload, words_on
 from treetutor.data.formats import delimited
 from treetutor.data.limits import MEGABYTE
 from treetutor.data.reader import read_table
 from treetutor_app.locations import MEMORY_VARIABLE
-from treetutor_app.server import memory, memory_limits, queueing
+from treetutor_app.server import memory, memory_limits, queueing, visitors
+from treetutor_app.server.caches import new_screen
 from treetutor_app.server.memory import OverBudgetError, reading_within_budget
 from treetutor_app.server.receiving import ReceiveWithinBudget, why_dropped
 
@@ -126,17 +128,32 @@ def test_each_limit_bounds_what_is_free(limit, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("growth", "free", "is_refused"),
-    [(MEGABYTE, ROOM, True), (0, ROOM, False), (MEGABYTE, 100 * MEGABYTE, False)],
+    ("is_heavy", "growth", "free", "is_refused"),
+    [
+        (True, MEGABYTE, ROOM, True),
+        (True, 0, ROOM, False),
+        (True, MEGABYTE, 100 * MEGABYTE, False),
+        (False, MEGABYTE, ROOM, False),
+    ],
 )
-def test_a_forest_is_stopped_only_if_it_grows_into_the_last_of_the_budget(
-    growth, free, is_refused, tight, monkeypatch
+def test_a_forest_is_stopped_only_if_it_is_heavy_and_grows_into_the_last_of_the_budget(
+    is_heavy, growth, free, is_refused, tight, monkeypatch
 ):
     monkeypatch.setattr(queueing, "_SECONDS_BETWEEN_MEMORY_CHECKS", -1)
     monkeypatch.setattr(memory, "bytes_in_use", itertools.count(0, growth).__next__)
     monkeypatch.setattr(memory, "free_bytes", lambda: free)
-    app = run_page("forest", forest_n_estimators=3, forest_random_state=7000 + 2 * is_refused + bool(growth))
+    monkeypatch.setattr(queueing, "LIGHT_SECONDS", -1 if is_heavy else queueing.MOST_SECONDS)
+    seed = 7000 + 4 * is_heavy + 2 * is_refused + bool(growth)
+    app = run_page("forest", forest_n_estimators=3, forest_random_state=seed)
     assert any("not have enough memory" in text for text in words_on(app)) == is_refused
+
+
+@pytest.mark.parametrize(("ending", "is_kept"), [(StopException(), False), (RerunException(None), True)])
+def test_a_page_that_stops_gives_back_what_its_upload_reserved(ending, is_kept, tight):
+    memory.reserve(visitors.session(), ROOM)
+    with pytest.raises(type(ending)), new_screen():
+        raise ending
+    assert bool(memory._reserved) == is_kept
 
 
 def test_work_leaves_alone_what_other_visitors_have_reserved(tight, monkeypatch):
