@@ -181,6 +181,15 @@ def test_rows_to_predict_can_have_the_names_of_any_language(downloads):
     assert b"Rain,Hot,High,Weak,No,Yes" in files[0]
 
 
+@pytest.mark.parametrize(("headings", "code"), [("en", "ko"), ("ko", "ko"), ("ko", "en")])
+def test_rows_to_predict_can_mix_the_labels_of_two_languages(headings, code, downloads):
+    mixed = {"en": "맑음,Hot,High,Weak,No\n", "ko": "Sunny,더움,높음,약함,아니요\n"}
+    rows = ROWS[headings] + mixed[headings]
+    app = upload(run_page("predict", data="playtennis", lang=code), "new.csv", rows, "second")
+    assert not app.exception
+    assert written(downloads, code)["predictions.csv"].count(b"Sunny,Hot,High,Weak,No,No") == 2
+
+
 def test_a_model_saved_in_one_language_opens_in_another(downloads):
     run_page(data="playtennis", tab="export", lang="ko")
     app = run_page("predict", data="playtennis", lang="ja")

@@ -8,6 +8,7 @@ import re
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
 
+import numpy as np
 import pandas as pd
 
 from treetutor.data.options import ReadOptions
@@ -64,13 +65,17 @@ class Translation:
         return tuple(self.label(column, label) for label in labels)
 
     def frame(self, frame: pd.DataFrame) -> pd.DataFrame:
-        """Rename a frame's columns and categories. Their order stays."""
+        """Rename a frame's columns and categories. Their order stays; two that get one name merge."""
         if not self:
             return frame
         renamed = frame.copy()
         for name in frame.select_dtypes("category").columns:
-            categories = frame[name].cat
-            renamed[name] = categories.rename_categories(self.all_labels(name, categories.categories))
+            cells = frame[name].cat
+            codes, labels = pd.Index(self.all_labels(name, cells.categories)).factorize()
+            # A missing value's code is -1, and stays so.
+            renamed[name] = pd.Categorical.from_codes(
+                np.append(codes, -1)[cells.codes], labels, cells.ordered
+            )
         return renamed.rename(columns=self._new_names)
 
     def options(self, options: ReadOptions) -> ReadOptions:
