@@ -16,7 +16,6 @@ _SLIP_REACH = 0.5
 _NEAR_MISS = 3
 _DUST = 1e-9
 CORRECT, NOT_CORRECT = Message("**Correct.**"), Message("**Not correct.**")
-TRY_AGAIN = Message("Try again, or ask for a hint.")
 
 
 class Mark(Enum):
@@ -31,6 +30,7 @@ class Verdict(NamedTuple):
     mark: Mark
     message: RichText
     slips: tuple[str, ...] = ()
+    offers_hint: bool = False  # since nothing explains the answer
 
 
 def check(question: Question, typed: str) -> Verdict:
@@ -115,7 +115,8 @@ def _right(question: Question, remark: RichText = NOTHING) -> Verdict:
 def _wrong(slips: list[Slip]) -> Verdict:
     """The verdict on a wrong answer. It names every slip that gives the same figure."""
     if not slips:
-        return Verdict(Mark.WRONG, sentences(NOT_CORRECT.rich(), TRY_AGAIN.rich()))
+        message = sentences(NOT_CORRECT.rich(), rich("Try again, or ask for a hint."))
+        return Verdict(Mark.WRONG, message, offers_hint=True)
     first, *others = dict.fromkeys(slip.message for slip in slips)
     also = (sentences(rich("Another mistake gives the same answer."), other) for other in others)
     return Verdict(

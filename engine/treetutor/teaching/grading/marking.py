@@ -11,7 +11,7 @@ from typing import NamedTuple
 from treetutor.teaching.exercises import Mark, Question, check
 from treetutor.teaching.exercises.answer_parsing import without_sentence
 from treetutor.teaching.exercises.arithmetic import UnreadableError, evaluate
-from treetutor.teaching.exercises.checking import NOT_CORRECT, TRY_AGAIN, readings_of
+from treetutor.teaching.exercises.checking import NOT_CORRECT, readings_of
 from treetutor.teaching.exercises.records import Slip
 from treetutor.teaching.grading.responses import folded
 from treetutor.text.markup import RichText
@@ -80,7 +80,7 @@ def _mark(question: Question, typed: str | None, given: _Given) -> MarkedAnswer:
         message = rich("**Follow-through mark.** This follows correctly from your earlier wrong answer.")
         return MarkedAnswer(question, typed, Result.FOLLOWS, message)
     slips = tuple({one.name: one for one in question.slips if one.name in verdict.slips}.values())
-    message = NOT_CORRECT.rich() if TRY_AGAIN.tr() in verdict.message.text else verdict.message
+    message = NOT_CORRECT.rich() if verdict.offers_hint else verdict.message
     return MarkedAnswer(question, typed, Result.WRONG, message, slips)
 
 
