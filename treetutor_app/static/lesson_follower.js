@@ -15,10 +15,14 @@ class Follower {
     const options = { signal: this.listening.signal, capture: true };
     for (const name of ["scroll", "resize"]) addEventListener(name, () => this.follow(), options);
     // The text is laid out piece by piece as it arrives, without any scrolling.
-    this.resizing = new ResizeObserver(() => this.follow());
+    this.resizing = new ResizeObserver(() => {
+      this.follow();
+      this.revealFeedback();
+    });
     this.resizing.observe(document.querySelector(".st-key-lesson-text"));
     addEventListener("lesson-story", () => this.show(), options);
     addEventListener("click", (event) => this.onClick(event), options);
+    addEventListener("pointerup", ({ target }) => (this.answered = target.closest('[data-testid="stRadio"]')?.closest('[data-testid="stVerticalBlock"]')), options);
     addEventListener("keydown", (event) => this.onKey(event), options);
   }
 
@@ -72,6 +76,14 @@ class Follower {
 
   onChoice() {
     this.story.ask({ step: this.player.step, choice: this.player.panel.choice });
+  }
+
+  // It arrives beneath the options, which on a phone is often beneath the screen.
+  revealFeedback() {
+    const feedback = this.answered?.querySelector('[data-testid="stAlert"]');
+    if (!feedback) return;
+    this.answered = null;
+    feedback.scrollIntoView({ block: "nearest", behavior: "smooth" });
   }
 
   // A click on another part's text brings it to the reading line.

@@ -10,8 +10,9 @@ from treetutor.teaching.exercises.attempts import Attempt, QuestionProgress, Que
 from treetutor.teaching.exercises.checking import CORRECT, answer_sentence
 from treetutor.text.markup import collapsible, heading, lines, tagged
 from treetutor.text.messages import quoted, rich, sentences, tr
+from treetutor_app.server.caches import digest
 from treetutor_app.views.practice.choosing import OpenExercise, next_exercise
-from treetutor_app.views.practice.focus import focus_on
+from treetutor_app.views.practice.focus import focus_on, reveal
 from treetutor_app.widgets.controls import escape_label, show_text
 from treetutor_app.widgets.player.component import show_working
 
@@ -34,6 +35,10 @@ def question_card(choice: OpenExercise, attempt: Attempt) -> None:
             (_options if question.options else _entry)(question, progress, key)
             _feedback(question, progress)
             _help_buttons(choice, question, progress)
+    if progress.verdict or progress.n_hints:
+        reveal(
+            ".st-key-practice-card", digest(place, progress.typed, progress.n_hints, bool(progress.result))
+        )
     # Not on arriving: a phone's keyboard would cover the table.
     if progress.result or place > 1:
         target = ".st-key-practice-next button" if progress.result else ".st-key-practice-card input"
