@@ -54,6 +54,11 @@ class Column:
     last_year: int = LAST_YEAR_IN_0_3
     typical_size: float | None = None  # of numbers: tells 77 from 0.77 in another file
 
+    @property
+    def missing_markers(self) -> tuple[str, ...]:
+        """The texts that stood for a missing value."""
+        return tuple(marker for marker in self.markers if marker not in self.markers_as_labels)
+
     def renamed(self, names: Translation) -> "Column":
         return replace(
             self,

@@ -15,7 +15,7 @@ from treetutor_app.state.carry_over import TAKES_EXAMPLE
 from treetutor_app.state.ensembles import TrainTestRows
 from treetutor_app.state.set_ups import BY_HAND, MODELS, SLOTS, Slot, filled_slots
 from treetutor_app.state.setting_phrases import CRITERIA
-from treetutor_app.state.settings import ALL_ROWS, EDITED_TREE, RANDOM_SPLIT, SPLIT
+from treetutor_app.state.settings import EDITED_TREE, RANDOM_SPLIT, SPLIT
 from treetutor_app.state.study import LoadedTable
 from treetutor_app.views.compare.study import FOLDS, SEED, compared_rows, n_folds
 from treetutor_app.widgets.controls import (
@@ -28,7 +28,7 @@ from treetutor_app.widgets.controls import (
     value_args,
 )
 from treetutor_app.widgets.expanders import expander
-from treetutor_app.widgets.sidebar.split_settings import balance_toggle, role_columns
+from treetutor_app.widgets.sidebar.split_settings import balance_toggle, split_column_setting
 
 _NONE = "none"
 _LEARNED_AGAIN = Message(
@@ -168,15 +168,4 @@ def fold_settings(data: LoadedTable, rows: TrainTestRows) -> None:
             **value_args(FOLDS.name, n_folds(rows), FOLDS.set),
         )
         st.number_input(tr("Random seed"), **bounds(SEED), **param_args(SEED))
-        if columns := role_columns(data):
-            options = {ALL_ROWS: tr("None")} | {
-                split: tr("From the column {column}", column=name) for split, name in columns.items()
-            }
-            split = SPLIT.get() if SPLIT.get() in options else ALL_ROWS
-            pick(
-                tr("Test split"),
-                SPLIT,
-                options,
-                split,
-                tr("Rows that the column does not mark as training rows are test rows."),
-            )
+        split_column_setting(data, tr("None", context="test split"))

@@ -9,11 +9,10 @@ from streamlit.delta_generator import DeltaGenerator
 
 from treetutor.ensembles.ensemble import EnsembleT
 from treetutor.explain.growing.terms import IMPURITY_TITLES
-from treetutor.text.messages import Message, named, sentences, tr
+from treetutor.text.messages import Message, sentences, tr
 from treetutor_app.state.carry_over import note_model
 from treetutor_app.state.ensemble_settings import TEST_PERCENT, EnsemblePage
 from treetutor_app.state.ensembles import EnsembleStudy, load_ensemble, test_percent
-from treetutor_app.state.settings import ALL_ROWS, SPLIT
 from treetutor_app.state.study import LoadedTable
 from treetutor_app.views.ensembles.tabs import chosen_regions
 from treetutor_app.widgets.controls import (
@@ -28,7 +27,7 @@ from treetutor_app.widgets.controls import (
 )
 from treetutor_app.widgets.expanders import expander
 from treetutor_app.widgets.sidebar.choices import chosen_data
-from treetutor_app.widgets.sidebar.split_settings import role_columns
+from treetutor_app.widgets.sidebar.split_settings import split_column_setting
 from treetutor_app.widgets.tabs.regions import axis_pickers
 
 # Shows something for as long as the visitor waits.
@@ -92,13 +91,7 @@ def fitted_study(
 
 
 def _test_split(data: LoadedTable) -> None:
-    if columns := role_columns(data):
-        options = {ALL_ROWS: tr("Random rows")}
-        options |= {
-            split: tr("From the column {column}", column=named(name)) for split, name in columns.items()
-        }
-        help = tr("Rows that the column does not mark as training rows are test rows.")
-        pick(tr("Test split"), SPLIT, options, SPLIT.get() if SPLIT.get() in options else ALL_ROWS, help)
+    split_column_setting(data, tr("Random rows"))
     if data.role_column is None:
         help, percent = (
             tr("No tree learns from the test rows. They only score the result."),

@@ -49,17 +49,12 @@ def split_phrases(data: LoadedTable, pruning: Pruning) -> list[str]:
 
 
 def split_settings(data: LoadedTable, chosen: Settings, pruning: Pruning) -> None:
-    options = {ALL_ROWS: tr("None", context="test split"), RANDOM_SPLIT: tr("Random rows")}
-    options |= {
-        split: tr("From the column {column}", column=named(name))
-        for split, name in role_columns(data).items()
-    }
-    split = SPLIT.get() if SPLIT.get() in options else ALL_ROWS
-    holds_out = split != ALL_ROWS or pruning.needs_validation_rows
     split_help = tr(
         "The tree grows on training rows. Validation rows guide pruning. Test rows only score the result."
     )
-    pick(tr("Test split"), SPLIT, options, split, in_scikit_learn(split_help, "train_test_split"))
+    options = {ALL_ROWS: tr("None", context="test split"), RANDOM_SPLIT: tr("Random rows")}
+    split = _pick_split(data, options, in_scikit_learn(split_help, "train_test_split"))
+    holds_out = split != ALL_ROWS or pruning.needs_validation_rows
     if split == RANDOM_SPLIT:
         for label, param in ((tr("Validation rows"), VALIDATION_PERCENT), (tr("Test rows"), TEST_PERCENT)):
             st.slider(label, format="%d%%", **bounds(param), **param_args(param))
@@ -68,6 +63,23 @@ def split_settings(data: LoadedTable, chosen: Settings, pruning: Pruning) -> Non
     if holds_out or pruning.method_for(chosen, data.schema) in CROSS_VALIDATING:
         seed_help = tr("The same seed gives the same test split and the same folds.")
         setting_input(tr("Random seed"), "seed", in_scikit_learn(seed_help, "random_state"))
+
+
+def split_column_setting(data: LoadedTable, otherwise: str) -> None:
+    """Offer any columns that mark the test rows, on a page without validation rows."""
+    if role_columns(data):
+        help = tr("Rows that the column does not mark as training rows are test rows.")
+        _pick_split(data, {ALL_ROWS: otherwise}, help)
+
+
+def _pick_split(data: LoadedTable, options: dict[str, str], help: str) -> str:
+    options = options | {
+        split: tr("From the column {column}", column=named(name))
+        for split, name in role_columns(data).items()
+    }
+    split = SPLIT.get() if SPLIT.get() in options else ALL_ROWS
+    pick(tr("Test split"), SPLIT, options, split, help)
+    return split
 
 
 def balance_toggle(weight: Param[Any], help: str) -> None:

@@ -44,7 +44,7 @@ def _read_like(
     column: Column, cells: RawColumn, raw: RawTable, options: ReadOptions, conventions: FileConventions
 ) -> ParsedColumn:
     if column.kind == "category":
-        missing = set(column.markers).difference(column.markers_as_labels)
+        missing = set(column.missing_markers)
         chosen = ColumnOptions(column.name, merge_labels=column.merge_labels, order=column.labels)
         return read_categories(
             replace(cells, kind=None, order=()), chosen, conventions.missing, known_missing=missing

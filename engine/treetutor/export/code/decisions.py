@@ -115,11 +115,6 @@ def tested_columns(schema: Schema, recorded: Sequence[Column], tested: set[int])
     return [replace(columns[each.name], labels=each.levels) for each in attributes]
 
 
-def missing_markers(column: Column) -> tuple[str, ...]:
-    """Return the texts that stood for a missing value in the training table."""
-    return tuple(marker for marker in column.markers if marker not in column.markers_as_labels)
-
-
 def date_condition(condition: Condition) -> tuple[str, str]:
     """Rewrite a test on a date as "<" or ">=" and a whole microsecond, which text holds exactly."""
     threshold, includes_threshold = condition.threshold, condition.operator in ("<", "≥")

@@ -18,7 +18,6 @@ from treetutor.export.code.decisions import (
     NodeRouting,
     ascii_operator,
     date_condition,
-    missing_markers,
     routing_policy,
     tested_columns,
     tested_in,
@@ -100,7 +99,7 @@ def _after_imports(module: ModuleType) -> str:
 
 
 def _reader(column: Column) -> str:
-    missing = missing_markers(column)
+    missing = column.missing_markers
     markers = [f"markers={missing!r}"] if missing else []
     if column.kind == "category":
         arguments = [repr(column.labels), f"merge={column.merge_labels}", *markers]

@@ -13,7 +13,6 @@ from treetutor.export.code.decisions import (
     LeafAnswer,
     ascii_operator,
     date_condition,
-    missing_markers,
     routing_policy,
     tested_columns,
     tested_in,
@@ -71,7 +70,7 @@ def _is_unreadable(column: Column) -> str:
     known = _spellings(column.labels, column.labels)
     # A database may hold the others in a type that cannot be compared with words.
     if not known or any(numeric_value(label) is None for label in column.labels):
-        known += ["", *missing_markers(column)]
+        known += ["", *column.missing_markers]
     return f"{cell} NOT IN ({', '.join(map(literal, known))})"
 
 
