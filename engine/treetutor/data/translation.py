@@ -71,11 +71,11 @@ class Translation:
         renamed = frame.copy()
         for name in frame.select_dtypes("category").columns:
             cells = frame[name].cat
-            codes, labels = pd.Index(self.all_labels(name, cells.categories)).factorize()
+            labels = pd.Index(self.all_labels(name, cells.categories))
+            distinct = labels.unique()
             # A missing value's code is -1, and stays so.
-            renamed[name] = pd.Categorical.from_codes(
-                np.append(codes, -1)[cells.codes], labels, cells.ordered
-            )
+            codes = np.append(distinct.get_indexer(labels), -1)[cells.codes]
+            renamed[name] = pd.Categorical.from_codes(codes, distinct, cells.ordered)
         return renamed.rename(columns=self._new_names)
 
     def options(self, options: ReadOptions) -> ReadOptions:

@@ -85,7 +85,7 @@ def input_columns(steps: Pipeline, X: pd.DataFrame, transform: Callable[[Any], F
         outputs, if_missing = outputs_for(np.array(tried, kind)), None
         with suppress(TypeError, ValueError):  # an encoder may take no missing value
             if_missing = outputs_for(np.array([np.nan], kind))[:, 0]
-        precision = np.float32 if cells.dtype == np.float32 else np.float64
+        precision: Any = np.float32 if cells.dtype == np.float32 else np.float64
         numbers = np.unique(np.array([] if attribute.is_category else cells.dropna(), precision))
         found.append(InputColumn(attribute, tried, outputs, if_missing, numbers, outputs_for))
     return found
