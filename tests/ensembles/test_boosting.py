@@ -11,9 +11,9 @@ import treetutor
 from ensembles.tables import encoded, mixed, numbers
 from treetutor.data.encoded import encode
 from treetutor.ensembles.adaboost import fit_adaboost
-from treetutor.ensembles.adaboost_round import StopReason
 from treetutor.ensembles.gradient_boosting import fit_gradient_boosting
 from treetutor.ensembles.medians import quantile
+from treetutor.ensembles.reweighting import StopReason
 from treetutor.ensembles.settings import AdaBoostSettings, GradientSettings
 
 

@@ -7,7 +7,6 @@ import numpy as np
 
 from treetutor.data.encoded import EncodedTable
 from treetutor.data.schema import Floats
-from treetutor.ensembles.adaboost_round import AdaBoostRound, StopReason, compute_round, stop_reason_for
 from treetutor.ensembles.ensemble import (
     Ensemble,
     MemberInputs,
@@ -19,6 +18,7 @@ from treetutor.ensembles.ensemble import (
 from treetutor.ensembles.medians import running_medians
 from treetutor.ensembles.members import TreeList, bin_for_boosting, declare_workload, member_rng
 from treetutor.ensembles.rare_categories import MinCategoryRows, min_category_rows
+from treetutor.ensembles.reweighting import AdaBoostRound, StopReason, compute_round, stop_reason_for
 from treetutor.ensembles.routing import end_nodes_in_each, expect_routing
 from treetutor.ensembles.settings import AdaBoostSettings
 from treetutor.growing.grower import grow

@@ -6,7 +6,7 @@ import numpy as np
 import streamlit as st
 
 from treetutor.ensembles.adaboost import AdaBoost
-from treetutor.ensembles.adaboost_round import stop_reason_for
+from treetutor.ensembles.reweighting import stop_reason_for
 from treetutor.explain.adaboost.loss import RoundLoss, derivation
 from treetutor.explain.adaboost.rounds import AdaBoostRun, AdaBoostWorking, why_adaboost_ends
 from treetutor.explain.ensembles.boosting import Columns, format_short, signed

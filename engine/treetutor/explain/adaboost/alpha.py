@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from treetutor.ensembles.adaboost import AdaBoost
-from treetutor.ensembles.adaboost_round import StopReason
+from treetutor.ensembles.reweighting import StopReason
 from treetutor.explain.adaboost.loss import derivation
 from treetutor.explain.adaboost.rounds import AdaBoostWorking
 from treetutor.explain.ensembles.boosting import (

@@ -7,7 +7,7 @@ import numpy as np
 
 from treetutor.data.schema import Floats
 from treetutor.ensembles.adaboost import AdaBoost
-from treetutor.ensembles.adaboost_round import alpha_of
+from treetutor.ensembles.reweighting import alpha_of
 from treetutor.explain.adaboost.rounds import AdaBoostWorking
 from treetutor.explain.ensembles.boosting import equals, format_short, function_call, indexed, plain
 from treetutor.text import maths

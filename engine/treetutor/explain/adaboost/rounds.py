@@ -7,7 +7,7 @@ import numpy as np
 
 from treetutor.data.schema import Floats, Integers
 from treetutor.ensembles.adaboost import AdaBoost
-from treetutor.ensembles.adaboost_round import StopReason, chance_error
+from treetutor.ensembles.reweighting import StopReason, chance_error
 from treetutor.explain.ensembles.boosting import (
     MOST_ROWS_LISTED,
     ROWS_OF_A_LONG_TABLE,

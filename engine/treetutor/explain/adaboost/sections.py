@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from treetutor.ensembles.adaboost_round import StopReason
+from treetutor.ensembles.reweighting import StopReason
 from treetutor.explain.adaboost.alpha import alpha_section
 from treetutor.explain.adaboost.rounds import AdaBoostPhase, AdaBoostRun, AdaBoostWorking
 from treetutor.explain.adaboost.votes import vote_formulas

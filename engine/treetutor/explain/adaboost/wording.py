@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from treetutor.ensembles.adaboost import AdaBoost
-from treetutor.ensembles.adaboost_round import StopReason
+from treetutor.ensembles.reweighting import StopReason
 from treetutor.explain.adaboost.rounds import why_adaboost_ends
 from treetutor.explain.ensembles.members import draws_note, round_count, tree_name
 from treetutor.explain.ensembles.prediction import PredictionWorking

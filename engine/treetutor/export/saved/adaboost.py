@@ -8,8 +8,8 @@ from pydantic import Field
 
 from treetutor.data.schema import Schema
 from treetutor.ensembles.adaboost import AdaBoost, AdaBoostR2
-from treetutor.ensembles.adaboost_round import alpha_for_any_error, stop_reason_for
 from treetutor.ensembles.ensemble import Ensemble
+from treetutor.ensembles.reweighting import alpha_for_any_error, stop_reason_for
 from treetutor.ensembles.settings import AdaBoostSettings
 from treetutor.export.saved.document import SavedRecord, require
 from treetutor.export.saved.ensemble import EnsembleRecord, SavedScore, build_trees, require_rounds

@@ -3,7 +3,7 @@
 import numpy as np
 
 from treetutor.data.schema import Attribute
-from treetutor.ensembles.adaboost_round import alpha_of, chance_error, stop_reason_for
+from treetutor.ensembles.reweighting import alpha_of, chance_error, stop_reason_for
 from treetutor.explain.adaboost.rounds import (
     AdaBoostPhase,
     AdaBoostRun,
