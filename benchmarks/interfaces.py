@@ -63,6 +63,21 @@ def time_launch(browser, what, environment=None):
         visitor.context.close()
 
 
+def time_first_upload(browser, table):
+    """An upload as soon as a new installation shows its first page, while the engine is being compiled."""
+    with tempfile.TemporaryDirectory() as cache, serving(os.environ | {"NUMBA_CACHE_DIR": cache}) as address:
+        visitor = Visitor(browser, address).open("/")
+        visitor.click("Upload your own table")
+        file = {"name": "first.csv", "mimeType": "text/csv", "buffer": table.to_csv(index=False).encode()}
+        uploader, grown = visitor.page.locator("input[type=file]"), visitor.page.locator(".player .goal")
+        time_until(
+            f"First upload, nothing compiled, {len(table):,} × 20",
+            lambda: uploader.set_input_files(file),
+            grown.filter(has_text="label"),
+        )
+        visitor.context.close()
+
+
 def time_until(what, action, shown):
     start = time.perf_counter()
     action()
@@ -182,7 +197,8 @@ def main():
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         X, y = make_classification(100_000, 20, n_informative=10, random_state=2)
         large = Path(folder, "large.csv")
-        pd.DataFrame(X.round(4)).add_prefix("x").assign(label=y).to_csv(large, index=False)
+        table = pd.DataFrame(X.round(4)).add_prefix("x").assign(label=y)
+        table.to_csv(large, index=False)
         time_command("`treetutor grow`, PlayTennis", "grow", ROOT / "datasets" / "playtennis.csv")
         time_command("`treetutor grow`, CART, 100,000 × 20", "grow", large, "--algorithm", "cart")
         time_other_commands(Path(folder), large)
@@ -190,6 +206,8 @@ def main():
         time_launch(
             browser, "First launch to PlayTennis, nothing compiled", os.environ | {"NUMBA_CACHE_DIR": folder}
         )
+        for n_rows in (1_000, 20_000):
+            time_first_upload(browser, table[:n_rows])
         time_launch(browser, "Later launch to PlayTennis")
         time_pages(browser, large)
         time_each_page(browser, large)
