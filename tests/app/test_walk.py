@@ -1,7 +1,8 @@
-"""A walk over every page with every table, algorithm and seeded settings: no link may give a traceback.
+"""A walk over every page with every table, algorithm, language and seeded settings: none gives a traceback.
 
 Each visit notes which choices the page reads, and the next changes some of those, so that the walk finds
-the settings that only other settings bring out. TREETUTOR_WALK=30 walks thirty times as far.
+the settings that only other settings bring out. TREETUTOR_WALK=N takes each page through N tables,
+and begins the list again in other languages.
 """
 
 import inspect
@@ -12,6 +13,7 @@ import pytest
 
 from app_running import run_page
 from treetutor.growing.algorithms import ALGORITHMS
+from treetutor.text.language import languages
 from treetutor_app.sitemap import PAGES
 from treetutor_app.state import link
 from treetutor_app.state.catalogue import CATALOGUE
@@ -58,11 +60,13 @@ def values_of(param):
 def test_no_link_gives_a_traceback(page, walk, seen):
     draw, tables = random.Random(f"{page} {walk}"), list(CATALOGUE)
     table = tables[(walk + 2 * list(PAGES).index(page)) % len(tables)]
+    lap, start = divmod(walk, len(tables))
+    language = languages()[(lap + start + list(PAGES).index(page)) % len(languages())]
     choices = {"data": table}
     for algorithm in draw.sample(sorted(ALGORITHMS), len(ALGORITHMS)):
         choices |= {"data": table, "algorithm": algorithm}
-        assert run_page(page, **choices).main.children, choices
+        assert run_page(page, lang=language, **choices).main.children, choices
         changed = [name for name in sorted(seen) if name.endswith("tab") or draw.random() < 0.2]
         choices |= {name: draw.choice(seen[name]) for name in changed}
     choices |= {name: draw.choice(JUNK) for name in sorted(seen) if draw.random() < 0.3}
-    assert run_page(page, **choices).main.children, choices
+    assert run_page(page, lang=language, **choices).main.children, choices
