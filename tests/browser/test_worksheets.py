@@ -53,3 +53,20 @@ def test_an_uploaded_set_marks_its_own_answers(visit):
     lecturer.page.get_by_text("Responses marked: 3 of 3.").wait_for()
     marks = unzipped(lecturer.download("Download marks and feedback"))["marks.csv"]
     assert marks.splitlines()[1].startswith(b"1,10,10,")
+
+
+def test_responses_can_be_read_in_another_encoding_until_another_file_comes(visit):
+    files = class_files(mixed_variants(["gain"], 5, 3), 5)
+    heading, *rows = files["keys/answers.csv"].decode("utf-8-sig").splitlines()
+    responses = "\n".join([f"이름,{heading}", *(f"김민준{n},{row}" for n, row in enumerate(rows))])
+    lecturer = visit("/practice?practice_tab=worksheets")
+    lecturer.upload("set.zip", zipped(files), ".st-key-grading-set")
+    lecturer.upload("answers.csv", responses.encode("cp949"), ".st-key-grading-responses")
+    lecturer.page.get_by_text("choose another encoding").first.wait_for()
+    lecturer.page.get_by_text("Read it another way").click()
+    lecturer.choose("Encoding", "UTF-8")
+    lecturer.page.get_by_text("Line 1 is not").wait_for()
+    lecturer.choose("Encoding", "Korean")
+    assert "김민준0" in unzipped(lecturer.download("Download marks and feedback"))["marks.csv"].decode()
+    lecturer.upload("again.csv", responses.encode("utf-16"), ".st-key-grading-responses")
+    assert "김민준0" in unzipped(lecturer.download("Download marks and feedback"))["marks.csv"].decode()

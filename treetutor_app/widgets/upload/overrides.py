@@ -23,6 +23,7 @@ _READ_AS = {True: Message("Read {values} as missing values"), False: Message("Re
 _USES = {True: Message("As an attribute"), False: Message("Not used")}
 Choices = Mapping[Any, str | Message]
 _WIDTHS = (8, 5, 5)  # the first choice, an encoding or a sheet, has the longest names
+_GRIDS = ("text", "workbook")
 _LAST_HEADER_LINE = 200
 _MOST_LABELS_TO_ORDER = 100
 
@@ -70,28 +71,34 @@ def offer_choices(error: TableError, reading: FileBeingRead) -> None:
             st.button(label, key, on_click=reading.change, args=(answer,), type="primary")
 
 
-def file_controls(reading: FileBeingRead) -> None:
-    layout, options = reading.layout, reading.options
+def layout_controls(reading: FileBeingRead) -> None:
+    """Show the overrides that find a file's cells, and its first lines."""
+    layout = reading.layout
     lines = {NO_HEADER: tr("No header")} | {
         line: tr("Line {line}", line=line) for line in range(1, _LAST_HEADER_LINE + 1)
     }
-    is_text, is_grid = layout.format == "text", layout.format in ("text", "workbook")
+    is_text = layout.format == "text"
     fields: list[tuple[bool, str, str, Choices]] = [
         (is_text or layout.format == "arff", "encoding", tr("Encoding"), ENCODINGS),
         (is_text, "separator", tr("Separator"), SEPARATORS),
         (bool(layout.sheets), "sheet", tr("Sheet"), {name: name for name in layout.sheets}),
-        (is_grid, "header", tr("Header"), lines),
+        (layout.format in _GRIDS, "header", tr("Header"), lines),
     ]
     visible = [field[1:] for field in fields if field[0]]
     for place, (name, label, choices) in zip(st.columns(_WIDTHS[: len(visible) or 1]), visible, strict=False):
         with place:
             _file_override(reading, name, label, choices, getattr(layout, name))
     _raw_preview(reading)
+
+
+def file_controls(reading: FileBeingRead) -> None:
+    layout, options = reading.layout, reading.options
+    layout_controls(reading)
     with st.expander(tr("Numbers, dates, capital letters and extra rows"), key=f"fold.{reading.place}"):
         _file_override(reading, "decimal", tr("Decimal mark"), DECIMAL_MARKS)
         _file_override(reading, "date_order", tr("Dates"), DATE_ORDERS)
         _file_override(reading, "merge_labels", tr("Capital letters"), _CAPITALS)
-        if is_grid:
+        if layout.format in _GRIDS:
             for name, label in (
                 ("keep_subheadings", tr("Keep rows that look like units or a repeated header")),
                 ("keep_footer", tr("Keep totals and remarks under the table")),

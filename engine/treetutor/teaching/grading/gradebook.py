@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from treetutor.data.formats.source import Source
 from treetutor.data.options import ReadOptions
+from treetutor.data.table import Layout
 from treetutor.teaching.grading.marking import MarkedAnswer, Result, mark_sheet
 from treetutor.teaching.grading.responses import Response, read_responses, repeated_students
 from treetutor.teaching.worksheets.marking_scheme import VARIANT, MarkingScheme, open_scheme
@@ -34,11 +35,12 @@ class MarkedResponse(NamedTuple):
 
 
 class Gradebook(NamedTuple):
-    """Every response in order. `notes` are about the file as a whole."""
+    """Every response in order. `notes` and `layout` are about the file as a whole."""
 
     scheme: MarkingScheme
     rows: list[MarkedResponse]
     notes: tuple[str, ...]
+    layout: Layout
 
     @property
     def to_check(self) -> list[str]:
@@ -70,7 +72,7 @@ class Gradebook(NamedTuple):
 def grade(homework: Source, responses: Source, options: ReadOptions | None = None) -> Gradebook:
     """Mark a table of responses against a set: its folder, its zip file or its marking.json."""
     scheme = open_scheme(homework)
-    read, notes = read_responses(responses, scheme.letters, options or ReadOptions())
+    read, raw = read_responses(responses, scheme.letters, options or ReadOptions())
     variants, repeats, rows = dict(enumerate(scheme.variants, 1)), repeated_students(read), []
     for place, response in enumerate(read):
         with using_language(scheme.language):
@@ -78,7 +80,7 @@ def grade(homework: Source, responses: Source, options: ReadOptions | None = Non
         row = MarkedResponse(response, answers, [])
         others = [read[other].place for other in repeats.get(place, ())]
         rows.append(row._replace(problems=list(_problems(row, others))))
-    return Gradebook(scheme, rows, notes)
+    return Gradebook(scheme, rows, raw.notes, raw.layout)
 
 
 def _problems(row: MarkedResponse, repeated_at: list[str]) -> Iterator[str]:

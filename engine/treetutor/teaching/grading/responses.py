@@ -7,7 +7,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from treetutor.data.errors import TableError
+from treetutor.data.cells import RawTable
+from treetutor.data.errors import TableError, errors_with_layout
 from treetutor.data.formats.source import Source, read_raw
 from treetutor.data.options import ReadOptions
 from treetutor.teaching.worksheets.marking_scheme import VARIANT
@@ -42,13 +43,14 @@ def folded(text: str) -> str:
 
 def read_responses(
     source: Source, letters: Sequence[str], options: ReadOptions
-) -> tuple[list[Response], tuple[str, ...]]:
-    """Read the rows with their cells as typed, and return the reader's notes too."""
+) -> tuple[list[Response], RawTable]:
+    """Read the rows with their cells as typed, and return the table that they come from too."""
     raw = read_raw(source, replace(options, keep_footer=True), [VARIANT, *letters])
     if len(raw.lines) > MOST_RESPONSES:
         raise TableError(tr("Up to {n:,} responses can be marked at a time.", n=MOST_RESPONSES))
     names = [column.name for column in raw.columns]
-    headings = _headings(names, letters)
+    with errors_with_layout(raw.layout):
+        headings = _headings(names, letters)
     variant = headings.pop(VARIANT)
     others = [name for name in names if name not in headings.values()]
     about = [name for name in others if name != variant]
@@ -65,7 +67,7 @@ def read_responses(
             responses.append(
                 Response(raw.place(row), int(number[1]) if number else None, answers, kept, student)
             )
-    return responses, raw.notes
+    return responses, raw
 
 
 def _headings(names: Sequence[str], letters: Sequence[str]) -> dict[str, str]:
