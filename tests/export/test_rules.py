@@ -9,6 +9,7 @@ import pytest
 from export.samples import grown, play_tennis, random_table, shaped_tree, some_columns, zigzag
 from treetutor.explain.rules import rules_of
 from treetutor.export.documents.text import rules_text
+from treetutor.text.language import using_language
 from treetutor.tree.arrays import MissingPolicy
 
 COMPARISONS = {"≤": operator.le, "<": operator.lt, ">": operator.gt, "≥": operator.ge}
@@ -71,3 +72,23 @@ def test_rules_as_text_give_coverage_accuracy_and_whose_rows_they_are():
     assert "covers 5 rows (35.7%), accuracy 60.0%\n  IF   Outlook = Sunny\n  THEN Play = No\n" in text
     assert "training rows" in text
     assert "IF   any row\n  THEN Play = Yes" in rules_text(grown(*play_tennis(), max_depth=0))
+
+
+@pytest.mark.parametrize(
+    ("language", "leads"),
+    [
+        ("en", ["IF   ", "AND  ", "THEN "]),
+        ("ko", ["만약   ", "그리고 ", "그러면 "]),
+        ("zh", ["如果 ", "且   ", "那么 "]),
+    ],
+)
+def test_a_rules_words_follow_the_language_and_its_conditions_line_up(language, leads):
+    tree = grown(*play_tennis())
+    with using_language(language):
+        assert (
+            f"\n  {leads[0]}Outlook = Sunny\n  {leads[1]}Humidity = High\n  {leads[2]}Play = No\n"
+            in rules_text(tree)
+        )
+        assert f"Outlook = Sunny {leads[1].strip()} Humidity = High" in [
+            rule.premise for rule in rules_of(tree)
+        ]

@@ -1,12 +1,15 @@
 """A tree as if-then rules, one for each leaf. All figures are measured on the training rows."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from treetutor.data.schema import Attribute
-from treetutor.text.messages import tr
+from treetutor.text.messages import Message, tr
 from treetutor.tree.conditions import Condition
 from treetutor.tree.tree import Tree
+
+AND = Message("AND", context="in a rule")
 
 
 @dataclass(frozen=True)
@@ -52,7 +55,11 @@ class Rule:
 
     @property
     def premise(self) -> str:
-        return " AND ".join(map(str, self.clauses)) or tr("any row")
+        return premise_of(self.clauses)
+
+
+def premise_of(clauses: Iterable[Clause]) -> str:
+    return f" {AND} ".join(map(str, clauses)) or tr("any row")
 
 
 def rules_of(tree: Tree) -> list[Rule]:

@@ -9,7 +9,7 @@ import streamlit as st
 from treetutor.drawing.paging import top_nodes
 from treetutor.drawing.svg import TreeDrawing
 from treetutor.explain.counts import format_target
-from treetutor.explain.rules import rules_of
+from treetutor.explain.rules import AND, rules_of
 from treetutor.text.markup import RichText, TableRow, table
 from treetutor.text.messages import sentences, tr
 from treetutor.text.numbers import format_count, format_number, format_percent
@@ -67,7 +67,7 @@ def _listing(rules: pd.DataFrame, formats: dict[Any, Any]) -> RichText:
         name: ["" if pd.isna(cell) else formats.get(name, str)(cell) for cell in column]
         for name, column in ordered.items()
     }
-    cells[premise] = [text.replace(" AND ", "\nAND ") for text in cells[premise]]
+    cells[premise] = [text.replace(f" {AND} ", f"\n{AND} ") for text in cells[premise]]
     rows = [TableRow([str(number), *row]) for number, row in enumerate(zip(*cells.values(), strict=True), 1)]
     return table(["", *rules.columns], rows)
 

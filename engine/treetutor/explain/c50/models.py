@@ -9,7 +9,7 @@ from treetutor.c50.voting import VotingModel
 from treetutor.c50.winnowing import AttributeFinding, Winnowing, WinnowOutcome
 from treetutor.data.schema import Floats
 from treetutor.explain.class_ties import FIRST_CLASS, tie_outcome
-from treetutor.explain.rules import Clause
+from treetutor.explain.rules import Clause, premise_of
 from treetutor.explain.scores import row_count
 from treetutor.pruning.roles import Role
 from treetutor.text.markup import NOTHING, RichText, TableRow, joined, table, tagged
@@ -41,7 +41,7 @@ def rules_table(rule_set: RuleSet, numbers: Iterable[int]) -> RichText:
     schema, rows = rule_set.schema, []
     for number in numbers:
         rule = rule_set.rules[number - 1]
-        premise = " AND ".join(map(str, clauses_of(rule_set, rule)))
+        premise = premise_of(clauses_of(rule_set, rule))
         conclusion = f"{schema.target} = {schema.classes[rule.prediction]}"
         figures = tr(
             "It covers {rows} and is correct for {correct}. Confidence: {confidence}. Lift: {lift}.",

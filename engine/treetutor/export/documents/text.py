@@ -6,10 +6,11 @@ from treetutor.drawing.paging import PartNode, split_into_parts
 from treetutor.explain.counts import format_size
 from treetutor.explain.growing.captions import node_size_text
 from treetutor.explain.growing.reasons import prediction_text
-from treetutor.explain.rules import rules_of
+from treetutor.explain.rules import AND, rules_of
 from treetutor.export.documents import labels
 from treetutor.text.messages import tr
 from treetutor.text.numbers import format_percent
+from treetutor.text.shortening import text_width
 from treetutor.tree.tree import Tree
 
 _LEVELS_IN_A_PIECE = 16
@@ -43,8 +44,11 @@ def rules_text(tree: Tree) -> str:
 
 
 def if_then(clauses: list[str], conclusion: str) -> list[str]:
-    conditions = (_line("  AND  " if index else "  IF   ", clause) for index, clause in enumerate(clauses))
-    return [*conditions, _line("  THEN ", conclusion)]
+    words = tr("IF", context="in a rule"), str(AND), tr("THEN", context="in a rule")
+    width = max(map(text_width, words))
+    first, further, last = (f"  {word}{' ' * (width - text_width(word))} " for word in words)
+    conditions = (_line(further if index else first, clause) for index, clause in enumerate(clauses))
+    return [*conditions, _line(last, conclusion)]
 
 
 def _outline(tree: Tree, visits: list[PartNode]) -> Iterator[str]:
@@ -69,4 +73,4 @@ def _outline(tree: Tree, visits: list[PartNode]) -> Iterator[str]:
 
 def _line(lead: str, words: str, guides: str = "") -> str:
     """Join `lead` and `words`. Further lines are indented, so they cannot pass for a branch or a rule."""
-    return lead + labels.printable(words).replace("\n", "\n" + guides.ljust(len(lead)))
+    return lead + labels.printable(words).replace("\n", "\n" + guides.ljust(text_width(lead)))
