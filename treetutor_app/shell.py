@@ -8,7 +8,7 @@ from starlette.requests import Request
 from starlette.responses import RedirectResponse
 from starlette.routing import Route
 
-from treetutor.text.language import cache_by_language
+from treetutor.text.language import ENGLISH, cache_by_language, current_language
 from treetutor.text.messages import tr
 from treetutor_app.locations import STATIC, page_script
 from treetutor_app.server.admission import run_in_order
@@ -71,11 +71,19 @@ def main() -> None:
 @cache_by_language()
 def _styles() -> str:
     """Join the style sheets into one element, large enough for the browser to cache."""
-    sheets = ((STATIC / f"{name}.css").read_text("utf-8") for name in ("page", "lessons", "presenting"))
+    names = ["page", "lessons", "presenting", *["streamlit_words"] * (current_language() != ENGLISH)]
+    sheets = ((STATIC / f"{name}.css").read_text("utf-8") for name in names)
     words = {
         "menu": tr("Menu and settings"),
         "pinch": tr("Pinch to zoom"),
         "zoom-out": tr("Tap twice to zoom out"),
+        "upload": tr("Upload", context="button"),
+        "upload-limit": tr("Up to {size} MB", size=st.get_option("server.maxUploadSize")),
+        "stop": tr("Stop", context="button"),
+        "no-results": tr("No results"),
+        "select-all": tr("Select all"),
+        "enter": tr("Press {keys} to apply", keys="Enter"),
+        "control-enter": tr("Press {keys} to apply", keys="Ctrl+Enter"),
     }
     variables = "".join(f"--words-{name}: {_css_string(text)};" for name, text in words.items())
     return f"<style>:root {{ {variables} }}{''.join(sheets)}</style>"

@@ -39,3 +39,22 @@ def test_back_returns_from_a_lessons_link_in_a_chosen_language(visit):
     visitor.page.go_back()
     visitor.settle()
     assert visitor.page.url == lesson
+
+
+def test_streamlits_own_words_are_covered_by_translations(visit):
+    page = visit("/practice?practice_tab=worksheets&lang=zh").page
+
+    def shown(element):
+        assert element.evaluate("one => getComputedStyle(one).fontSize") == "0px"
+        return element.evaluate("one => getComputedStyle(one, '::after').content").strip('"')
+
+    assert shown(page.get_by_text("Upload", exact=True).last) == "上传"
+    assert shown(page.get_by_text("200MB per file").last) == "最大 200 MB"
+    topics = page.get_by_test_id("stMultiSelect").get_by_role("combobox").last
+    topics.click()
+    assert shown(page.get_by_text("Select all")) == "全选"
+    topics.fill("zzzq")
+    assert shown(page.get_by_text("No results")) == "无结果"
+    topics.press("Escape")
+    page.get_by_role("spinbutton", name="种子").last.fill("7")
+    assert shown(page.get_by_text("Press Enter")) == "按 Enter 应用"
