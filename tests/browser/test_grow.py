@@ -178,3 +178,5 @@ def test_the_first_screen_has_few_controls_and_share_holds_the_exports(visit):
     page.locator(".share summary").click()
     visitor.click("Export the finished model")
     assert b"Outlook" in visitor.download("Python function")
+    visitor.press("Escape")
+    expect(page.get_by_role("dialog")).to_have_count(0)
