@@ -42,29 +42,31 @@ def worksheet_panel(topic: str, seed: int, table: Table | None) -> None:
 @st.fragment
 def _class_set(topic: str, table: Table | None) -> None:
     show_text(tr("Homework: a different worksheet for each student"), "title")
+    topics = st.multiselect(
+        tr("Topics"),
+        list(TOPICS),
+        [topic],
+        lambda one: str(TOPICS[one]),
+        placeholder=tr("Choose topics"),
+        help=tr("Each worksheet has one exercise on each topic, in this order."),
+        **_kept(f"topics.{topic}"),
+    )
     # A form, since a download clicked straight after typing would be made from the number before.
-    with st.form("worksheets.set", border=False):
-        topics = st.multiselect(
-            tr("Topics"),
-            list(TOPICS),
-            [topic],
-            lambda one: str(TOPICS[one]),
-            help=tr("Each worksheet has one exercise on each topic, in this order."),
-            **_kept(f"topics.{topic}"),
+    with st.form("worksheets.set", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
+        count = st.number_input(tr("Variants"), 1, MOST_VARIANTS, 30, **_kept("count"), width=150)
+        earlier_seed = st.number_input(
+            tr("Seed of an earlier set"),
+            0,
+            MOST_SECRET_SEED,
+            None,
+            placeholder=tr("Leave empty for a new set"),
+            help=tr("To make a set again, type the number from its file secret-seed.txt."),
+            width=270,
         )
-        with st.container(horizontal=True, vertical_alignment="bottom"):
-            count = st.number_input(tr("Variants"), 1, MOST_VARIANTS, 30, **_kept("count"), width=150)
-            earlier_seed = st.number_input(
-                tr("Seed of an earlier set"),
-                0,
-                MOST_SECRET_SEED,
-                None,
-                placeholder=tr("Leave empty for a new set"),
-                help=tr("To make a set again, type the number from its file secret-seed.txt."),
-                width=270,
-            )
-            half = st.checkbox(tr("AdaBoost's α has the factor ½"), True, **_kept("half"))
-            is_asked = st.form_submit_button(tr("Make the set"))
+        half = True
+        if "adaboost" in topics:
+            half = st.checkbox(tr("AdaBoost's α has the factor ½"), half, **_kept("half"))
+        is_asked = st.form_submit_button(tr("Make the set"))
     advice = tr(
         "The ZIP file has the worksheets in one folder and the answer keys in another. "
         "Do not give students the file secret-seed.txt, because the seed also makes every answer key."
