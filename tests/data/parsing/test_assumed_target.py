@@ -81,6 +81,8 @@ def test_with_no_other_choice_the_last_column_stays():
         ({"windy": BITS, "price": AMOUNTS, "sails": ANSWERS}, ()),
         ({"Class": PORTS, "Age": AMOUNTS, "Survived": BITS}, ()),
         ({"x": AMOUNTS, "y": AMOUNTS[::-1], "group": PORTS}, ()),
+        ({"age": AMOUNTS, "married": ANSWERS, "plan": PORTS}, ()),
+        ({"年龄": AMOUNTS, "是否有房": ANSWERS, "风险等级": PORTS}, ()),
     ],
 )
 def test_likelier_targets_are_named(columns, likelier):

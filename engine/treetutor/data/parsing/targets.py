@@ -25,6 +25,8 @@ from treetutor.text.messages import Message, tr
 MOST_NUMBERED_CLASSES = 20
 _FIRST_ROWS = 10 * SAMPLE
 _MOST_LIKELIER = 3
+_FEW_CLASSES = 5
+_POINTS_FOR_YES_OR_NO = 2
 _MOSTLY_EMPTY = Message("It is mostly empty.")
 
 
@@ -104,7 +106,7 @@ def _points_for_name(name: str, classes: Callable[[str], int], names: Sequence[s
         return 4
     if name_matches(name, AMOUNT_TO_PREDICT):
         return 1 if classes(name) else 3
-    return 2 if name_matches(name, YES_OR_NO) and classes(name) == 2 else 0
+    return _POINTS_FOR_YES_OR_NO if name_matches(name, YES_OR_NO) and classes(name) == 2 else 0
 
 
 def likelier_targets(frame: pd.DataFrame, columns: Sequence[Column], target: str) -> tuple[str, ...]:
@@ -133,6 +135,9 @@ def likelier_targets(frame: pd.DataFrame, columns: Sequence[Column], target: str
         return is_usable and not name_matches(name, SEX) and values.isna().mean() <= 0.5
 
     scores = {name: points(name) for name in names}
+    if target in with_words and 2 < classes(target) <= _FEW_CLASSES:
+        # Many attributes are named like a question, such as “married”. That alone must not beat this.
+        scores[target] = max(scores[target], _POINTS_FOR_YES_OR_NO)
     better = [name for name in names if scores[name] > scores[target] and can_be_target(name)]
     better.sort(key=lambda name: -scores[name])
     return tuple(name for name in better[:_MOST_LIKELIER] if scores[name] >= scores[better[0]] - 1)
