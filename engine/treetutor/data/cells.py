@@ -33,6 +33,7 @@ class RawColumn:
     order: tuple[str, ...] = ()
     decimal: DecimalMark | None = None
     role: Literal["target", "ignored", "index"] | None = None
+    short_name: str | None = None  # as in `Column`
 
     @property
     def is_empty(self) -> bool:

@@ -10,8 +10,8 @@ from treetutor.data.cells import as_frame
 from treetutor.data.errors import Caution, errors_with_layout
 from treetutor.data.formats.source import Source, read_raw, source_name
 from treetutor.data.formats.typed import read_frame
-from treetutor.data.options import ColumnOptions, ReadOptions
-from treetutor.data.parsing.matching import read_columns_like
+from treetutor.data.options import NO_HEADER, ColumnOptions, ReadOptions
+from treetutor.data.parsing.matching import read_columns_like, with_clear_short_names
 from treetutor.data.parsing.notes import cautions_first
 from treetutor.data.parsing.tables import build_table
 from treetutor.data.table import Column, Layout, Table
@@ -58,8 +58,12 @@ def read_second_file(
     source: Source, columns: Sequence[Column], target: str | None, name: str, options: ReadOptions
 ) -> SecondTable:
     """Read a file as `read_like` does, and also return what was decided about it and its rows."""
-    wanted = [column for column in columns if column.used or column.name == target]
-    raw = read_raw(source, options, [column.name for column in wanted if column.name != target])
+    wanted = [column for column in with_clear_short_names(columns) if column.used or column.name == target]
+    attributes = [column for column in wanted if column.name != target]
+    raw = read_raw(source, options, [column.name for column in attributes])
+    if raw.layout.header == NO_HEADER and any(column.short_name for column in attributes):
+        # Over words, a header is known only by its names.
+        raw = read_raw(source, options, [column.short_name or column.name for column in attributes])
     with errors_with_layout(raw.layout):
         converted = read_columns_like(name, raw, wanted, target, options)
     cautions = [note for read in converted.values() for note in read.notes if isinstance(note, Caution)]

@@ -7,7 +7,7 @@ from pandas.testing import assert_frame_equal
 
 from data.sample_files import ROWS, delimited, read_text, with_gaps
 from treetutor.data.errors import AmbiguousTableError, TableError
-from treetutor.data.reader import read_like
+from treetutor.data.reader import read_like, read_table
 from treetutor.data.writing import spreadsheet_csv
 
 TRAINING = """id;seats;gene;queue;net_price;day;ok
@@ -100,3 +100,29 @@ def test_a_download_keeps_text_text_and_numbers_numbers(dtype):
         ("'=name", "'=1+1", "'@SUM(A1)", "'-2+3", "'+cmd", "-1", '맑음, "비"', ""),
         ("수", "-1.5", "-2", "1.0000000000000002", "1e+22", "0", "10", ""),
     ]
+
+
+def under_two_rows(upper, lower):
+    rows = [f"{'东西'[n % 2]},{'高中低'[n % 3]},{20 + n},{n % 7},{'是否'[n % 4 > 0]}" for n in range(30)]
+    table = read_table("\n".join([upper, lower, *rows]).encode())
+    return lambda text: read_like(text.encode(), table.columns, table.target)
+
+
+@pytest.mark.parametrize("header", ["地区,学历,年龄,期数", "客户 地区,学历,贷款 年龄,期数"])
+def test_a_joined_name_is_found_by_its_lowest_heading(header):
+    read = under_two_rows("客户,,贷款,,违约", "地区,学历,年龄,期数,")
+    assert read(f"{header}\n西,低,41,6").to_dict("records") == [
+        {"客户 地区": "西", "客户 学历": "低", "贷款 年龄": 41, "贷款 期数": 6}
+    ]
+
+
+def test_a_lowest_heading_that_two_columns_share_matches_neither():
+    read = under_two_rows("客户,,担保人,,违约", "地区,等级,年龄,等级,")
+    with pytest.raises(TableError, match="no column “客户 等级”,"):
+        read("地区,等级,年龄,担保人 等级\n西,低,41,6")
+
+
+def test_the_last_word_of_a_plain_name_is_not_that_name():
+    table = read_table(b"father age,sails\n50,yes\n61,no\n55,yes")
+    with pytest.raises(TableError, match="no column “father age”"):
+        read_like(b"age\n20", table.columns, table.target)

@@ -1,11 +1,12 @@
 """Reading a second file's columns as the training file's were read."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
 from treetutor.data.cells import ParsedColumn, RawColumn, RawTable
 from treetutor.data.errors import TableError
-from treetutor.data.formats.layout.names import find_name
+from treetutor.data.formats.layout.names import find_name, name_key
 from treetutor.data.options import ColumnOptions, ReadOptions
 from treetutor.data.parsing.categories import categories_verbatim, read_categories
 from treetutor.data.parsing.conventions import FileConventions, read_together
@@ -14,13 +15,25 @@ from treetutor.data.table import Column
 from treetutor.text.messages import all_named, named, quoted, tr
 
 
+def with_clear_short_names(columns: Sequence[Column]) -> list[Column]:
+    """The columns, without the short names that could mean more than one of them."""
+    names = [{column.name, column.short_name or column.name} for column in columns]
+    uses = Counter(name_key(name) for own in names for name in own)
+    return [
+        column if uses[name_key(column.short_name or "")] == 1 else replace(column, short_name=None)
+        for column in columns
+    ]
+
+
 def _renamed(file_name: str, raw: RawTable, columns: Sequence[Column], target: str | None) -> RawTable:
     """The raw table under the training table's names."""
     exact = {column.name for column in columns}
     loose = [name for name in raw.layout.names if name not in exact]
     renames, missing = {}, []
     for column in (column for column in columns if column.name not in raw.layout.names):
-        if found := find_name(column.name, loose):
+        if found := find_name(column.name, loose) or (
+            column.short_name and find_name(column.short_name, loose)
+        ):
             renames[found] = column.name
             loose.remove(found)
         elif column.name != target:

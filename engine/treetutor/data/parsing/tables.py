@@ -190,8 +190,14 @@ def build_table(
     converted, lines = _read_rows_with_target(raw, target, options)
     frame = as_frame(converted)
     reasons = _assign_uses(frame, raw, target, options) | dict(set_aside or {})
+    short_names = {cells.name: cells.short_name for cells in raw.columns}
     columns = tuple(
-        replace(read.column, used=name != target and not reasons[name], why_set_aside=reasons.get(name))
+        replace(
+            read.column,
+            used=name != target and not reasons[name],
+            why_set_aside=reasons.get(name),
+            short_name=short_names[name],
+        )
         for name, read in converted.items()
     )
     _check_categories(frame, columns, target)

@@ -200,6 +200,12 @@ def extract_table_cells(grid: CellGrid, options: ReadOptions, known_names: Colle
         RawColumn(name, values, bool(headings[index]), decimal="." if index in grid.point_columns else None)
         for name, values, index in zip(names, bodies, kept, strict=True)
     ]
+    if len(header.rows) > 1:
+        lowest = [columns[index][header.rows[-1]].as_py() for index in kept]
+        cells = [
+            replace(column, short_name=name) if name and column.name.endswith(f" {name}") else column
+            for column, name in zip(cells, lowest, strict=True)
+        ]
     if header.declarations:
         types, roles = header.declarations
         cells = [as_declared(column, types[at], roles[at]) for column, at in zip(cells, kept, strict=True)]
