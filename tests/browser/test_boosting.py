@@ -37,3 +37,14 @@ def test_the_tree_of_the_class_being_played_opens(visit):
     visitor = visit("/gradient-boosting?data=iris&boost_n_estimators=2&boost_step=7")
     visitor.click("Watch this tree grow")
     expect(visitor.page.locator(".player .remark")).to_contain_text("Round 1, tree for versicolor")
+
+
+def test_newtons_split_step_shows_the_loss_the_candidates_and_the_sums_together(visit):
+    page = visit(
+        "/gradient-boosting?data=diabetes&boost_method=newton&boost_n_estimators=3&boost_step=4"
+    ).page
+    for part in (".by-round .chart", ".newton-offers"):
+        expect(page.locator(f".player {part}")).to_be_in_viewport(ratio=1)
+    expect(page.locator('.player [data-node="1"]').get_by_text("H = 162").filter(visible=True)).to_have_count(
+        1
+    )

@@ -18,6 +18,8 @@ from treetutor.player.newton.tree_story import candidate_list
 from treetutor.player.story import NodeStyle, Picture, Timeline
 from treetutor.text.messages import Message, sentences, tr
 
+_CANDIDATES_ABOVE_CHART = 3
+
 
 class NewtonStory(GradientStory):
     """Each tree has a step for each line of the pseudocode after the first, and shows its root in full."""
@@ -102,7 +104,8 @@ class NewtonStory(GradientStory):
         pictures = [_growing(working, steps[:4]), self._tree_picture(number - 1, steps[4:])]
         frames = self._frames(number, counter, scenes)
         if best:
-            frames[2] = replace(frames[2], beneath=candidate_list(root))
+            listed = candidate_list(root, _CANDIDATES_ABOVE_CHART)
+            frames[2] = replace(frames[2], beneath=listed + frames[2].beneath)
         return frames, pictures
 
 

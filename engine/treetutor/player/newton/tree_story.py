@@ -24,9 +24,9 @@ from treetutor.text.messages import rich, sentences, tr
 _MOST_CANDIDATES, _MAX_NODES_DRAWN_WHOLE = 6, 63
 
 
-def candidate_list(node: NewtonWorking, n_clickable: int = 0) -> str:
+def candidate_list(node: NewtonWorking, most: int, n_clickable: int = 0) -> str:
     """The list beneath the tree."""
-    listed = node_text.candidates_table(node, _MOST_CANDIDATES, n_clickable)
+    listed = node_text.candidates_table(node, most, n_clickable)
     return f'<div class="newton-offers candidates">{listed.html}</div>'
 
 
@@ -123,7 +123,7 @@ class NewtonTreeStory(ChapterStory):
         return replace(
             frame,
             panel=frame.panel + '<section class="previewed"></section>',
-            beneath=candidate_list(node, len(splits)),
+            beneath=candidate_list(node, _MOST_CANDIDATES, len(splits)),
             previews=previews,
             chosen=splits[0].index,
         )
