@@ -289,3 +289,13 @@ def test_a_reports_byline_and_totals_with_units_are_left_out(save, byline):
     table = read_table(save([*top, *header, *rows, ["合计", None, None, "465万", 240, "10人"]]))
     assert list(table.frame) == ["编号", "客户 年龄", "客户 地区", "贷款 金额", "贷款 期数", "违约"]
     assert len(table.frame) == 30
+
+
+def test_work_saved_by_0_3_keeps_a_total_with_units_and_its_column_of_names():
+    rows = [f"{chr(0x4E00 + n % 150)}明,{n % 9 + 1}万,{'是否'[n % 2]}" for n in range(1500)]
+    content = "\n".join(
+        ["制表单位：风险部,,制表日期：3月5日", "姓名,金额,违约", *rows, "合计,7500万,750人"]
+    ).encode()
+    new, old = (read_table(content, options=ReadOptions(as_in_0_3=is_old)) for is_old in (False, True))
+    assert (len(new.frame), list(new.X), new.column("金额").kind) == (1500, ["金额"], "number")
+    assert (len(old.frame), list(old.X), old.column("金额").kind) == (1501, ["姓名", "金额"], "category")
