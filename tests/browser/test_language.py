@@ -50,11 +50,10 @@ def test_streamlits_own_words_are_covered_by_translations(visit):
 
     assert shown(page.get_by_text("Upload", exact=True).last) == "上传"
     assert shown(page.get_by_text("200MB per file").last) == "最大 200 MB"
+    page.get_by_role("spinbutton", name="种子").last.fill("7")
+    assert shown(page.get_by_text("Press Enter")) == "按 Enter 应用"
     topics = page.get_by_test_id("stMultiSelect").get_by_role("combobox").last
     topics.click()
     assert shown(page.get_by_text("Select all")) == "全选"
     topics.fill("zzzq")
     assert shown(page.get_by_text("No results")) == "无结果"
-    topics.press("Escape")
-    page.get_by_role("spinbutton", name="种子").last.fill("7")
-    assert shown(page.get_by_text("Press Enter")) == "按 Enter 应用"

@@ -64,6 +64,7 @@ def test_responses_can_be_read_in_another_encoding_until_another_file_comes(visi
     lecturer.upload("answers.csv", responses.encode("cp949"), ".st-key-grading-responses")
     lecturer.page.get_by_text("choose another encoding").first.wait_for()
     lecturer.page.get_by_text("Read it another way").click()
+    lecturer.settle()
     lecturer.choose("Encoding", "UTF-8")
     lecturer.page.get_by_text("Line 1 is not").wait_for()
     lecturer.choose("Encoding", "Korean")
