@@ -60,6 +60,8 @@ def test_responses_can_be_read_in_another_encoding_until_another_file_comes(visi
     heading, *rows = files["keys/answers.csv"].decode("utf-8-sig").splitlines()
     responses = "\n".join([f"이름,{heading}", *(f"김민준{n},{row}" for n, row in enumerate(rows))])
     lecturer = visit("/practice?practice_tab=worksheets")
+    # Scrolling to a select box would close its list.
+    lecturer.page.set_viewport_size({"width": 1366, "height": 1400})
     lecturer.upload("set.zip", zipped(files), ".st-key-grading-set")
     lecturer.upload("answers.csv", responses.encode("cp949"), ".st-key-grading-responses")
     lecturer.page.get_by_text("choose another encoding").first.wait_for()

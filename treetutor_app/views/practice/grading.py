@@ -17,8 +17,6 @@ from treetutor_app.widgets.controls import show_text
 from treetutor_app.widgets.grids import download
 from treetutor_app.widgets.upload.overrides import FileBeingRead, layout_controls
 
-_OPTIONS = "grading.options"
-
 
 @st.fragment
 def grading_panel() -> None:
@@ -26,13 +24,13 @@ def grading_panel() -> None:
     left, right = st.columns(2)
     homework = left.file_uploader(tr("The set: its ZIP file, or keys/marking.json"), key="grading.set")
     responses = right.file_uploader(
-        tr("The responses: a table like students/responses.csv"),
-        key="grading.responses",
-        on_change=partial(_read_with, ReadOptions()),
+        tr("The responses: a table like students/responses.csv"), key="grading.responses"
     )
     if homework is None or responses is None:
         return
-    file, options = File(responses.name, responses.getvalue()), st.session_state.get(_OPTIONS, ReadOptions())
+    # Each upload has its own overrides, so that the next file is read afresh.
+    file, place = File(responses.name, responses.getvalue()), f"grading.{responses.file_id}"
+    options = st.session_state.get(place, ReadOptions())
     try:
         with reading_within_budget(session()):
             gradebook = grade(homework.getvalue(), file.content, options)
@@ -44,11 +42,13 @@ def grading_panel() -> None:
         layout = gradebook.layout
     if layout:
         with st.expander(tr("Read it another way"), key="fold.grading"):
-            layout_controls(FileBeingRead("grading", file, options, layout, _read_with, ReadOptions()))
+            layout_controls(
+                FileBeingRead(place, file, options, layout, partial(_read_with, place), ReadOptions())
+            )
 
 
-def _read_with(options: ReadOptions) -> None:
-    st.session_state[_OPTIONS] = options
+def _read_with(place: str, options: ReadOptions) -> None:
+    st.session_state[place] = options
 
 
 def _show(gradebook: Gradebook) -> None:
