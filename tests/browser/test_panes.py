@@ -48,8 +48,11 @@ def two_rounds(story_of):
 def open_player(browser):
     pages, errors = [], []
 
-    def open_at(slug, settings, step=0, viewport=LAPTOP, reduced_motion="reduce", story_of=growing):
-        story = story_of(encode((read := load_builtin(slug, rows=60, noise=0.4)).X, read.y), settings)
+    def open_at(
+        slug, settings, step=0, viewport=LAPTOP, reduced_motion="reduce", story_of=growing, suffix=""
+    ):
+        read = load_builtin(slug, rows=60, noise=0.4)
+        story = story_of(encode(read.X.add_suffix(suffix), read.y), settings)
         data = files.chunk_to_json(story.chunk(Position(0))) | {"length": len(story), "story": slug}
         pages.append(page := browser.new_page(viewport=viewport, reduced_motion=reduced_motion))
         page.on("pageerror", lambda error: errors.append(error))
@@ -188,3 +191,11 @@ def test_the_pruned_tree_is_named_before_its_pruned_parts(open_player):
     page.get_by_role("button", name="Tree").click()
     expect(page.locator('[data-look="ghost"][data-detail]').first).to_be_visible()
     expect(page.locator('[data-look="leaf"][data-detail]:not([data-detail="0"])')).to_have_count(3)
+
+
+def test_long_names_are_listed_whole_and_leave_a_surrogates_agreement_in_view(open_player):
+    page, _ = open_player("watermelon-missing", Settings("cart"), suffix=" as the grower wrote it down")
+    assert page.locator(".offers .name").first.evaluate("name => name.scrollWidth <= name.clientWidth")
+    expect(page.locator(".offers .name").first).to_contain_text("wrote it down")
+    page.evaluate("player.goTo(4)")
+    expect(page.get_by_role("columnheader", name="Agreement")).to_be_in_viewport(ratio=1)

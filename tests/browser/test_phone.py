@@ -55,3 +55,30 @@ def test_an_upload_outlives_a_reload_and_is_read_and_touched_on_a_phone(visit):
     other_tab = visitor.context.new_page()
     other_tab.goto(address)
     expect(other_tab.get_by_text("This link needs an uploaded table")).to_be_visible()
+
+
+def test_a_large_upload_with_long_names_leaves_caption_picture_and_next_in_view(visit):
+    faculties = [
+        "Engineering and Applied Sciences",
+        "Humanities and Social Sciences",
+        "Business Administration",
+    ]
+    faculties += ["Fine Arts and Architecture", "Law"]
+    rows = "".join(
+        f"{faculties[row % 5]},{row % 37},{'left' if row % 5 < 3 else 'stayed'}\n" for row in range(5000)
+    )
+    visitor = visit(has_touch=True)
+    visitor.upload("students.csv", f"Faculty in which the student is enrolled,Age,Outcome\n{rows}".encode())
+    page = visitor.page
+    expect(page.get_by_text("A large table starts with")).to_be_visible()
+    page.set_viewport_size({"width": 390, "height": 844})
+    visitor.open(page.url)
+    expect(page.get_by_text("Column to predict:")).to_be_in_viewport()
+    expect(page.get_by_text("A large table starts with")).to_be_in_viewport()
+    next_button = page.get_by_role("button", name="Next", exact=True)
+    for _ in range(7):
+        expect(next_button).to_be_in_viewport(ratio=1)
+        picture = page.locator(".panes > :is(.data, .middle):visible").bounding_box()
+        assert picture["y"] + picture["height"] <= next_button.bounding_box()["y"]
+        assert visitor.caption.evaluate("caption => caption.scrollHeight - caption.clientHeight") < 5
+        next_button.click()

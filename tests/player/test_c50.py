@@ -52,3 +52,10 @@ def test_tidying_lights_the_split_whose_threshold_it_moves():
     chunk = story.chunk(Position(last := len(story) - 1))
     assert "≤ 4<" in chunk.pictures[-1].svg
     assert (chunk.frames[last].focus, chunk.pictures[-1].timelines[0]) == (0, [(0, "lit")])
+
+
+def test_tidying_that_changes_nothing_lights_the_tree_that_it_checked():
+    table = encode(pd.DataFrame({"x": list("ppppqqqq")}), pd.Series(list("aaaabbbb")))
+    story = TidyingStory("key", learn(table, Settings("c50")))
+    timelines = story.chunk(Position(len(story) - 1)).pictures[-1].timelines
+    assert [timelines[node] for node in range(3)] == [[(0, "lit")], [(0, "lit-leaf")], [(0, "lit-leaf")]]

@@ -199,3 +199,32 @@ def test_a_chunk_reaches_further_than_the_browser_looks_ahead(slug):
     for step in range(ahead, 60):
         assert {step - ahead, step + ahead} <= set((chunk := story.chunk(Position(step))).frames)
         assert step % 10 or len(json.dumps(chunk_to_json(chunk))) < 2_000_000
+
+
+@pytest.mark.parametrize("slug", ["iris", "wine"])
+def test_the_roots_two_attributes_keep_their_axes(slug):
+    story = story_of(slug, Settings("cart"))
+    pairs = [
+        pair
+        for step in range(len(story))
+        for pair in re.findall(r'data-plots="(\d+) (\d+)"', frame_at(story, step).data.html)
+    ]
+    across, up = pairs[0]
+    assert len(set(pairs)) > 1
+    assert all(x != up and y != across for x, y in pairs)
+
+
+def test_the_branches_of_a_long_name_and_of_groups_can_be_told_apart():
+    X = pd.DataFrame({"Faculty in which the student is enrolled": ["Art", "Law", "Maths", "Music"] * 20})
+    split = frame_at(story_of(encode(X, pd.Series(list("aabb") * 20)), Settings("cart")), 4)
+    assert sorted(re.findall(r'class="name">(.*?)<', split.data.html)) == ["Art, Law", "Maths, Music"]
+    assert sorted(re.findall(r"{(.*?)} \(40 rows\)", split.caption)) == ["Art, Law", "Maths, Music"]
+
+
+def test_a_regression_names_the_mean_at_its_line_and_gives_one_row_no_range():
+    story = story_of("rent", Settings("cart"))
+    # The second node ends at 925 square feet, of 750 to 950 and a margin.
+    across = re.search(r"--x:([\d.]+)[^>]*>mean<", frame_at(story, 6).data.html)
+    assert float(across[1]) == pytest.approx(85, abs=3)
+    assert "ranges from 1,160 to 1,450" in frame_at(story, 5).panel
+    assert "ranges from" not in frame_at(story, 20).panel

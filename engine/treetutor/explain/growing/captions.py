@@ -303,7 +303,7 @@ def _split(working: Working) -> RichText:
             n=len(children),
         )
     branches = all_of(
-        tr("{branch} ({size})", branch=brief_answer(condition), size=format_size(tree, tree.weight(child)))
+        tr("{branch} ({size})", branch=_in_a_list(condition), size=format_size(tree, tree.weight(child)))
         for condition, child in zip(tree.conditions(node), children, strict=True)
     )
     sent = rich(
@@ -314,6 +314,11 @@ def _split(working: Working) -> RichText:
         branches=branches,
     )
     return sentences(sent, _why_fractional(working, [tree.weight(child) for child in children]))
+
+
+def _in_a_list(condition: Condition) -> str:
+    """Write a branch's label, with braces to keep a group of values apart from the next branch."""
+    return f"{{{brief_answer(condition)}}}" if condition.levels[1:] else condition.answer
 
 
 def _why_fractional(working: Working, sizes: list[float]) -> str:

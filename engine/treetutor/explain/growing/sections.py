@@ -36,15 +36,14 @@ def rows_section(working: Working) -> RichText:
     if schema.is_regression:
         targets = working.replay.table.targets[working.rows]
         low, high, mean = (format_target(tree, v) for v in (targets.min(), targets.max(), totals.mean))
-        content = paragraph(
-            rich(
-                "{target} ranges from {low} to {high}, and its mean is {mean}.",
-                target=named(schema.target),
-                low=low,
-                high=high,
-                mean=mean,
-            )
+        spread = rich(
+            "{target} ranges from {low} to {high}, and its mean is {mean}.",
+            target=named(schema.target),
+            low=low,
+            high=high,
+            mean=mean,
         )
+        content = paragraph(spread) if low != high else NOTHING
     else:
         content = table(
             [schema.target, _size_title(working), tr("Share", context="of rows")],

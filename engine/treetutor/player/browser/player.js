@@ -183,6 +183,14 @@ class Player {
     if (!frame) return;
     this.tryOut(children);
     this.panel.settle();
+    this.fitCaption();
+  }
+
+  fitCaption() {
+    if (!this.root.classList.contains("narrow")) return;
+    const caption = this.find(".caption");
+    caption.classList.remove("long");
+    caption.classList.toggle("long", caption.scrollHeight > caption.clientHeight + UNNOTICED_PX);
   }
 
   paintFrame() {
@@ -235,6 +243,7 @@ class Player {
     this.position = undefined;
     this.stage.overlay.replaceChildren();
     if (this.frame) this.tryOut(this.paintPanes());
+    this.fitCaption();
     this.host.onChoice?.();
   }
 
@@ -263,6 +272,7 @@ class Player {
     this.stage.aim(true);
     this.dataPane.resize();
     this.panel.fit();
+    this.fitCaption();
   }
 
   close() {

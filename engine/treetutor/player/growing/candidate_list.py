@@ -6,7 +6,7 @@ from treetutor.explain.growing.captions import brief_answer
 from treetutor.explain.growing.conventions import ConventionCommand, why_negative
 from treetutor.explain.growing.reasons import why_rejected
 from treetutor.explain.growing.terms import score_title
-from treetutor.explain.short_names import short_column
+from treetutor.explain.short_names import ROOM_IN_A_SENTENCE, short_column
 from treetutor.explain.working import Candidate, Split, Working
 from treetutor.player.panes.glyphs import Glyphs
 from treetutor.text.markup import escape, joined, tagged
@@ -39,15 +39,15 @@ def attribute_list(working: Working, is_leaf: bool = False) -> str:
     """List the attributes before they are scored, or at a leaf where they never are."""
     schema, score = working.schema, "" if is_leaf else "?"
     rows = [
-        f'<tr class="out">{_name(schema, name)}<td></td><td>{score}</td></tr>'
+        f'<tr class="out">{_name(schema, name, room=ROOM_IN_A_SENTENCE)}<td></td><td>{score}</td></tr>'
         for name in schema.names[:_MAX_LISTED]
     ]
     if is_leaf:
-        return _table(working, tr("No split is tried at a leaf"), [], rows)
-    return _table(working, tr("Attributes to try"), [tr("Gain")], rows)
+        return _table(working, tr("No split is tried at a leaf"), [], rows, "unscored")
+    return _table(working, tr("Attributes to try"), [tr("Gain")], rows, "unscored")
 
 
-def _table(working: Working, title: str, scores: list[str], rows: list[str]) -> str:
+def _table(working: Working, title: str, scores: list[str], rows: list[str], kind: str = "") -> str:
     schema = working.schema
     if (n_more := len(schema.attributes) - _MAX_LISTED) > 0:
         more = tr("and {n:,} more attribute", "and {n:,} more attributes", n=n_more)
@@ -57,14 +57,14 @@ def _table(working: Working, title: str, scores: list[str], rows: list[str]) -> 
     n_lines = _LINES_OF_A_REMARK * has_remark + 1.5 * len(schema.attributes) - 0.5 * len(schema.numeric)
     head = f'<th colspan="2">{escape(title)}</th>' + "".join(f"<th>{escape(one)}</th>" for one in scores)
     return (
-        f'<div class="offers candidates" style="--lines:{n_lines:g}"><table>'
+        f'<div class="offers candidates {kind}" style="--lines:{n_lines:g}"><table>'
         f"<thead><tr>{head}</tr></thead><tbody>{''.join(rows)}</tbody></table></div>"
     )
 
 
-def _name(schema: Schema, name: str, answer: str = "") -> str:
+def _name(schema: Schema, name: str, answer: str = "", room: int = _ROOM_FOR_A_NAME) -> str:
     """Shorten the attribute's name, never its threshold."""
-    short = short_column(schema, name, max(_ROOM_FOR_A_NAME - len(answer), 8))
+    short = short_column(schema, name, max(room - len(answer), 8))
     whole = "" if short == name else f' title="{escape(name)}"'
     return f'<td{whole}><span class="name">{escape(short)}</span>{answer and " " + escape(answer)}</td>'
 

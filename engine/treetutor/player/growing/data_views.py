@@ -1,5 +1,7 @@
 """What the data pane shows at each phase of growing a node."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from treetutor.data.schema import Floats, Integers
@@ -18,10 +20,13 @@ from treetutor.player.story import DataView
 from treetutor.text.markup import NOTHING, escape, note
 from treetutor.text.messages import tr
 from treetutor.text.numbers import format_number
+from treetutor.text.shortening import text_width
 from treetutor.tree.arrays import NONE
+from treetutor.tree.conditions import Condition
 
 _MAX_BRANCHES, _MAX_VALUES = 12, 12
 _MAX_BARS_OVER_ROWS, _ROWS_UNDER_BARS = 6, 8
+_ROOM_FOR_A_CONDITION = 26
 
 
 def rows_view(pane: DataPane, working: Working) -> DataView:
@@ -55,7 +60,8 @@ def impurity_view(pane: DataPane, working: Working) -> DataView:
             title, summary, plot.html(shapes, charts.label(value, left / 2 + right / 2, min(top, 92), "tag"))
         )
     mean = plot.y.percent(totals.mean)
-    figure = plot.html("", charts.label(tr("mean"), 100, mean, "above accent"), f'data-stems="{mean:.1f}"')
+    right = pane.box(working.node, plot)[2]
+    figure = plot.html("", charts.label(tr("mean"), right, mean, "above accent"), f'data-stems="{mean:.1f}"')
     return plot.view(title, summary, figure)
 
 
@@ -66,8 +72,8 @@ def grouping_view(pane: DataPane, working: Working, split: Split, by_value: bool
         return _over_some_rows(pane, working, index, title + _bars(pane, working, split))
     branch_of = working.branch_of_rows(split)
     headings = {
-        branch: pane.group_heading(Group(brief_condition(condition), totals))
-        for branch, (condition, totals) in enumerate(zip(split.conditions, split.branches, strict=True))
+        branch: pane.group_heading(Group(label, totals))
+        for branch, (label, totals) in enumerate(zip(_labels(split.conditions), split.branches, strict=True))
         if totals.weight > 0
     }
     if split.missing_weight:
@@ -83,11 +89,11 @@ def split_view(pane: DataPane, working: Working) -> DataView:
     """Show the rows in the branches that they went to, with any that were divided in each of them."""
     tree, node = working.tree, working.node
     index, title = tested_attribute(tree, node), pane.title(working.rows, working.fractions)
-    branches = list(zip(tree.conditions(node), tree.children(node), strict=True))
-    groups = [Group(brief_condition(condition), node_totals(tree, child)) for condition, child in branches]
+    branches = list(zip(_labels(tree.conditions(node)), tree.children(node), strict=True))
+    groups = [Group(label, node_totals(tree, child)) for label, child in branches]
     if pane.main_column(node) is not None:
         plot = pane.plot(node, working.rows, index, is_cut=True)
-        at = plot.x.percent(branches[0][0].threshold)
+        at = plot.x.percent(tree.conditions(node)[0].threshold)
         # A scatter plot has the cut in its partition.
         cut = charts.line([(at, 0), (at, 100)], "mean") if len(plot.columns) == 1 else ""
         return plot.view(title, pane.glyphs.bars(groups), plot.html(cut))
@@ -115,6 +121,14 @@ def finished_view(pane: DataPane, replay: Replay) -> DataView:
                 _sorted(pane.group_heading(Group(way, node_totals(tree, leaf))), here.rows, here.fractions)
             )
     return pane.table(f"<h3>{escape(tr('Rows in each leaf'))}</h3>", groups, pane.rows.target)
+
+
+def _labels(conditions: Sequence[Condition]) -> list[str]:
+    """Name the branches, without the attribute if its name would crowd out what tells them apart."""
+    whole = [brief_condition(condition) for condition in conditions]
+    if max(map(text_width, whole)) <= _ROOM_FOR_A_CONDITION:
+        return whole
+    return [brief_answer(condition) for condition in conditions]
 
 
 def _over_some_rows(pane: DataPane, working: Working, index: int, bars: str) -> DataView:

@@ -156,9 +156,17 @@ class DataPane:
         if len(self._numeric) == 2:
             return min(self._numeric), max(self._numeric)
         path = [above for above in self._tree.path(node) if not self._tree.is_leaf(above)]
-        tested = [tested_attribute(self._tree, above) for above in reversed(path)]
+        first, second = self._last_tested(path)
+        x, y = (first, second) if column in (first, second) else (column, second if path[:-1] else first)
+        # The root's columns keep their axes, or the plot would be mirrored from one step to the next.
+        across, up = self._last_tested(path[:1])
+        return (y, x) if x == up or y == across else (x, y)
+
+    def _last_tested(self, path: Sequence[int]) -> tuple[int, int]:
+        """Return the last two numeric attributes that these splits test, or else the most important."""
+        tested = [tested_attribute(self._tree, node) for node in reversed(path)]
         first, second, *_ = dict.fromkeys(i for i in (*tested, *self._numeric[:2]) if i in self._numeric)
-        return (first, second) if column in (first, second) else (column, second if path[:-1] else first)
+        return first, second
 
     def _scatter(
         self,

@@ -45,7 +45,8 @@ class TidyingStory(PruningStory):
         tree, changed = self._finished.tree, self._changed_splits()
 
         def timeline(node: int) -> Timeline:
-            if node in changed or tree.parent(node) in changed:
+            # With nothing to change, the whole tree is lit: all of it was checked.
+            if not changed or node in changed or tree.parent(node) in changed:
                 return [(0, "lit-leaf" if tree.is_leaf(node) else "lit")]
             return [(0, "leaf" if tree.is_leaf(node) else "test")]
 
