@@ -117,7 +117,7 @@ def test_a_cut_is_dragged_and_moved_by_keys(open_player):
     box = slider.bounding_box()
     page.mouse.move(box["x"] + box["width"] / 2, box["y"] + 20)
     page.mouse.down()
-    page.mouse.move(box["x"] - 30, box["y"] + 20)
+    page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] + 30)
     expect(children).to_have_text(["[0, 7, 0]", "[0, 43, 50]"])
     # 0.5 − 93/100 × 2 × 43/93 × 50/93
     expect(page.locator(".caption")).to_contain_text("≤ 1.05 would lower the Gini impurity by 0.038")
