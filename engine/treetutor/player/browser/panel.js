@@ -110,7 +110,7 @@ class Panel {
     return room > UNNOTICED_PX;
   }
 
-  // A calculation that overflows is set a little smaller, or, for a candidate, takes the pseudocode's room.
+  // A calculation that overflows is set a little smaller, or, where nodes are grown, takes the pseudocode's room.
   // If that is not enough, it scrolls at full size.
   fit() {
     const { element } = this;
@@ -123,8 +123,8 @@ class Panel {
     element.classList.remove("tight");
     if (["", ...(this.listed ? [] : SHRUNK_SIZES)].some(fitsAt)) return;
     element.style.fontSize = "";
-    const previewed = element.querySelector(".pseudocode ~ .previewed:not(:empty)")?.getBoundingClientRect();
-    element.classList.toggle("tight", previewed?.bottom + element.scrollTop > element.getBoundingClientRect().bottom + UNNOTICED_PX);
+    const isTooLong = element.scrollHeight > element.clientHeight + UNNOTICED_PX;
+    element.classList.toggle("tight", isTooLong && !!element.querySelector(".pseudocode ~ .previewed"));
     if (isTooWide()) element.style.fontSize = SHRUNK_SIZES.at(-1);
   }
 
