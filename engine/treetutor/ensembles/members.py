@@ -73,6 +73,8 @@ def count_threads(n_jobs: int | None) -> int:
     """Read `n_jobs` as scikit-learn does: None is one, -1 is one for each core, and -2 one fewer."""
     if n_jobs is not None and (not isinstance(n_jobs, Integral) or n_jobs == 0):
         raise ValueError(f"n_jobs must be a whole number other than 0, not {n_jobs!r}.")
+    if n_jobs in (None, 1):  # asking for the cores reads a file
+        return 1
     n_cores, wanted = os.cpu_count() or 1, int(n_jobs or 1)
     return min(wanted, n_cores) if wanted > 0 else max(1, n_cores + 1 + wanted)
 

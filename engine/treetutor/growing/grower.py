@@ -1,7 +1,6 @@
 """The one grower. Every algorithm is this loop under different `Choices`."""
 
 from treetutor.data.encoded import EncodedTable
-from treetutor.data.schema import Integers
 from treetutor.growing.buffers.frontier import (
     Frontier,
     count_waiting,
@@ -17,6 +16,7 @@ from treetutor.growing.buffers.grower_state import (
     can_continue,
     new_grower,
     split_node,
+    totals_of,
 )
 from treetutor.growing.buffers.tree_builder import (
     NO_LEAF_RECORD,
@@ -50,7 +50,8 @@ def grow_nodes(grower: Grower, builder: TreeBuilder, frontier: Frontier) -> None
     training, choices, workspace = grower.training, grower.choices, grower.workspace
     while can_continue(grower, builder, frontier):
         node, node_rows = next_node(frontier), next_rows(frontier)
-        stats = node_stats_in(grower.stats_buffers, training, choices, node_rows)
+        totals = totals_of(grower, node, node_rows)
+        stats = node_stats_in(grower.stats_buffers, training, choices, node_rows, totals)
         stop, attribute = stop_before_search(choices, stats, builder.tree.nodes[node].depth), NONE
         if stop == Stop.NOT_STOPPED:
             attribute = best_split(training, choices, stats, node, workspace)
@@ -74,35 +75,38 @@ def grow(table: EncodedTable, settings: Settings, surrogates: Surrogates | None 
     return grow_by(table, settings, training, choices)
 
 
-def grow_by(
-    table: EncodedTable,
-    settings: Settings,
-    training: Training,
-    choices: Choices,
-    leaf_of_row: Integers = NO_LEAF_RECORD,
-) -> Tree:
+def grow_by(table: EncodedTable, settings: Settings, training: Training, choices: Choices) -> Tree:
     """Grow a tree from what `prepare` returned, which the caller may have changed."""
-    arrays = run_grower(training, without_enums(choices), leaf_of_row)
+    choices = without_enums(choices)
+    builder = new_builder(training, choices, NO_LEAF_RECORD)
+    arrays = finish(grow_on(builder, 0, rows_at_root(training), training, choices))
+    return tree_from(arrays, table, settings, training, choices)
+
+
+def tree_from(
+    arrays: TreeArrays, table: EncodedTable, settings: Settings, training: Training, choices: Choices
+) -> Tree:
     decision_rule = decision_rule_for(table.schema, settings, arrays.tallies[0])
     counts = 1.0 if table.repeats is None else table.repeats
     is_weighted = bool(((training.weights != 0) & (training.weights != counts)).any())
     return Tree(table.schema, arrays, Criterion(choices.criterion).name.lower(), decision_rule, is_weighted)
 
 
-def run_grower(training: Training, choices: Choices, leaf_of_row: Integers) -> TreeArrays:
-    builder = new_builder(training, choices, leaf_of_row)
-    return finish(grow_on(builder, 0, rows_at_root(training), training, choices))
-
-
 def grow_on(
     builder: TreeBuilder, top: int, node_rows: NodeRows, training: Training, choices: Choices
 ) -> TreeBuilder:
-    """Grow the subtree of the node `top`, which holds these rows and keeps any split that it has.
+    """Grow the subtree of the node `top`, which holds these rows and keeps any split that it has."""
+    return grow_with(new_grower(training, choices, node_rows), builder, top, node_rows)
+
+
+def grow_with(grower: Grower, builder: TreeBuilder, top: int, node_rows: NodeRows) -> TreeBuilder:
+    """`grow_on`, with scratch arrays that may have served another tree.
 
     `grow_nodes` allocates nothing, which would cost a small node more than its search. It returns here
     whenever a buffer is full, and now and then so that long work can be cancelled.
     """
-    grower, cells = new_grower(training, choices, node_rows), cells_to_search(training, choices, node_rows)
+    training, choices = grower.training, grower.choices
+    cells = cells_to_search(training, choices, node_rows)
     max_branches, grow_while_possible = len(grower.routes.shares), grow_nodes.sized_for(cells)
     frontier = new_frontier(top, node_rows, max_branches, choices.missing_policy != MissingPolicy.FRACTIONS)
     while True:

@@ -7,13 +7,14 @@ import numpy as np
 
 from treetutor.data.schema import Floats
 from treetutor.growing.settings import Settings
-from treetutor.jit.compiling import without_enums
+from treetutor.jit.compiling import Kernel, without_enums
 from treetutor.splitting.choices import Choices, Placement
 from treetutor.splitting.newton import SMALLEST_GAIN
 from treetutor.splitting.rows import Training
 from treetutor.tree.arrays import MissingPolicy
 
 _EXACT_BITS = 52
+_ROWS_PER_CELL = 10
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,14 +33,21 @@ def weights_and_targets(row_weights: Floats, gradients: Floats, hessians: Floats
     Each h is rounded up to a multiple of the last bit of their sum, so that sums of them are exact. A bin
     or a side that holds no row then has H = 0, even if that was found by subtraction.
     """
-    weights = hessians * row_weights
+    weights, targets = hessians * row_weights, np.empty(len(row_weights))
     unit = math.ldexp(1.0, math.frexp(float(weights.sum()))[1] - _EXACT_BITS)
-    weights /= unit
-    np.ceil(weights, out=weights)
-    weights *= unit
-    targets = gradients * row_weights
-    targets /= -np.maximum(weights, unit)
+    _round_and_divide.sized_for(len(weights) // _ROWS_PER_CELL)(
+        unit, row_weights, gradients, weights, targets
+    )
     return weights, targets
+
+
+@Kernel
+def _round_and_divide(
+    unit: float, row_weights: Floats, gradients: Floats, weights: Floats, targets: Floats
+) -> None:
+    for row in range(len(weights)):
+        weights[row] = np.ceil(weights[row] / unit) * unit
+        targets[row] = gradients[row] * row_weights[row] / -max(weights[row], unit)
 
 
 def for_newton(
@@ -51,6 +59,7 @@ def for_newton(
     drawn = [index for index in training.preference.tolist() if index not in settings.left_out]
     choices = choices._replace(
         is_newton=True,
+        has_exact_sums=True,
         reg_lambda=float(settings.reg_lambda),
         reg_alpha=float(settings.reg_alpha),
         min_child_weight=float(settings.min_child_weight),

@@ -24,7 +24,7 @@ from treetutor.splitting.categories import branches_on_each_value, tally_levels
 from treetutor.splitting.choices import Choices, Cuts
 from treetutor.splitting.gain_floor import gain_floor, is_grouped
 from treetutor.splitting.merging import MERGE, merge_values
-from treetutor.splitting.newton import RIGHT, add_up, score_direction
+from treetutor.splitting.newton import RIGHT, running_sums, score_direction
 from treetutor.splitting.rows import NodeRows, NodeStats, Training, node_stats
 from treetutor.splitting.thresholds import NO_CUT, count_known, place_threshold, score_sorted
 from treetutor.tree.arrays import NONE, TreeArrays
@@ -108,22 +108,22 @@ class Replay:
             drawn = [attribute] if found.candidates[attribute].status == CandidateStatus.VALID else []
             return found.thresholds[drawn], found.candidates["gain"][drawn]
         with self._searching(node) as (stats, workspace):
-            if choices.cuts == Cuts.BINNED:
-                stats = pooled(training, choices, stats, 0, attribute, workspace.histograms)
-                entries, edges = stats.ordered[0], tuple(training.bin_edges[attribute])
-            else:
-                entries = stats.ordered[training.order_index[attribute]]
-                edges = (training.values[attribute],) * 2
             workspace.cut_gains.fill(NO_CUT)
-            n_known = count_known(entries)
-            if not choices.is_newton:
+            is_binned = choices.cuts == Cuts.BINNED
+            edges = tuple(training.bin_edges[attribute]) if is_binned else (training.values[attribute],) * 2
+            if choices.has_exact_sums:
+                entries = running_sums(training, choices, stats, 0, attribute, workspace)
+                places = positions_of(entries) if is_binned else stats.rows[positions_of(entries)]
+                if len(entries):
+                    score_direction(choices, stats, entries, default_branch, workspace)
+            else:
+                if is_binned:
+                    stats = pooled(training, choices, stats, 0, attribute, workspace.histograms)
+                entries = stats.ordered[0 if is_binned else training.order_index[attribute]]
+                places = stats.rows[positions_of(entries)]
                 score_sorted(training, choices, stats, entries, edges, attribute, workspace)
-            elif n_known:
-                add_up(stats, entries[:n_known], workspace)
-                score_direction(choices, stats, entries[:n_known], default_branch, workspace)
-            cuts = np.flatnonzero(workspace.cut_gains[: max(n_known - 1, 0)] != NO_CUT)
-            rows = stats.rows[positions_of(entries)]
-            lows, highs = edges[1][rows[cuts]], edges[0][rows[cuts + 1]]
+            cuts = np.flatnonzero(workspace.cut_gains[: max(count_known(entries) - 1, 0)] != NO_CUT)
+            lows, highs = edges[1][places[cuts]], edges[0][places[cuts + 1]]
             thresholds = np.empty(len(cuts))
             place_thresholds(training, choices, attribute, lows, highs, thresholds)
         return thresholds, np.maximum(workspace.cut_gains[cuts], NO_CUT if choices.is_newton else 0.0)

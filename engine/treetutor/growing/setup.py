@@ -15,7 +15,7 @@ from treetutor.splitting.choices import Categories, Choices, Cuts, Placement, Ra
 from treetutor.splitting.criteria import Criterion
 from treetutor.splitting.gain_floor import NAMING_SHARE, share_of_average
 from treetutor.splitting.merging import MOST_LEVELS_TO_GROUP
-from treetutor.splitting.rows import MOST_SLOTS, Training
+from treetutor.splitting.rows import MOST_SLOTS, Training, has_no_weights
 from treetutor.text.messages import named, tr
 from treetutor.tree.arrays import NONE, MissingPolicy
 from treetutor.tree.decision_rule import DecisionRule, majority
@@ -46,7 +46,14 @@ def prepare(table: EncodedTable, settings: Settings) -> tuple[Training, Choices]
         return for_newton(training, choices, settings)
     if weighs_rows(table.schema, settings.costs):
         return _with_costs(training, choices, cost_weights(table, settings.costs))
+    if choices.cuts == Cuts.BINNED and table.schema.is_regression and not len(training.repeats):
+        return training, _for_counted_rows(choices) if has_no_weights(training, choices) else choices
     return training, choices
+
+
+def _for_counted_rows(choices: Choices) -> Choices:
+    """If every row weighs 1, the variance's gain is Newton boosting's with λ = 0, and H counts rows."""
+    return choices._replace(has_exact_sums=True, min_child_weight=choices.min_leaf)
 
 
 def decision_rule_for(schema: Schema, settings: Settings, root_tally: Floats) -> DecisionRule:

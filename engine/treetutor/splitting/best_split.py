@@ -58,7 +58,7 @@ def score_attribute(
         if is_numeric:
             return score_random_cut(training, choices, stats, seed, attribute, workspace)
         return score_random_grouping(training, choices, stats, seed, attribute, workspace)
-    if is_numeric and choices.is_newton:
+    if is_numeric and choices.has_exact_sums:
         return score_newton_cuts(training, choices, stats, node, attribute, workspace)
     if is_numeric and choices.cuts == Cuts.BINNED:
         return score_binned(training, choices, stats, node, attribute, workspace)

@@ -72,7 +72,7 @@ class Workspace(NamedTuple):
     histograms: Histograms
 
 
-def new_workspace(training: Training, choices: Choices, n_rows: int, can_subtract: bool) -> Workspace:
+def new_workspace(training: Training, choices: Choices, n_rows: int, is_for_tree: bool) -> Workspace:
     n_attributes = len(training.values)
     most_levels = int((training.first_level[1:] - training.first_level[:-1]).max(initial=0))
     n_bits = min(n_rows.bit_length(), _MOST_BITS_TO_LOOK_UP) if choices.criterion == Criterion.ENTROPY else 0
@@ -91,7 +91,7 @@ def new_workspace(training: Training, choices: Choices, n_rows: int, can_subtrac
         level_tallies=np.empty((most_levels, training.n_slots)),
         level_weights=np.empty(most_levels),
         level_sizes=np.empty(most_levels),
-        histograms=new_histograms(training, choices, can_subtract),
+        histograms=new_histograms(training, choices, is_for_tree),
     )
 
 

@@ -83,3 +83,6 @@ class Choices(NamedTuple):
     reg_lambda: float = 0.0
     reg_alpha: float = 0.0
     min_child_weight: float = 0.0
+    # Sums of weights have no rounding, so a bin or a side can be found by subtraction and still show that it
+    # is empty. Counts of rows have none, and Hessians are rounded to have none. Only for boosting's trees.
+    has_exact_sums: bool = False

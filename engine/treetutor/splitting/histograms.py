@@ -1,30 +1,45 @@
-"""A node's rows counted by bin, for a block of four attributes at a time.
+"""A node's rows counted by bin.
 
-A large node's histograms are kept, since its larger child's are these less the smaller child's.
+A large node's histograms and totals are kept, since its larger child's are these less the smaller child's.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
-from treetutor.data.binning import CODES_IN_A_WORD, code_in
+from treetutor.data.binning import CODES_IN_A_WORD, MOST_BINS, code_in
 from treetutor.data.schema import Floats, Integers, Records
 from treetutor.jit.compiling import jitable, unsigned
 from treetutor.jit.pair_adding import Pairs, add_pair
 from treetutor.splitting.choices import Choices
-from treetutor.splitting.rows import NodeStats, Training
+from treetutor.splitting.rows import NodeStats, StatsBuffers, Totals, Training, sum_gradients
 from treetutor.tree.arrays import NONE, Record, record_type
 
+# A cell for each code, and a few more so that attributes do not compete for the same places in the cache.
+_CELLS_PER_ATTRIBUTE = MOST_BINS + 5
+# A pass over the rows fills this many words' histograms. With fewer, rows in one bin wait for each other.
+_MOST_WORDS_TOGETHER = 6
 _DEEPEST_KEPT = 12
 _MOST_KEPT_BYTES = 64_000_000
 # With fewer, counting them is as quick as subtracting.
-_FEWEST_ROWS_TO_SUBTRACT = 1000
+_FEWEST_ROWS_TO_SUBTRACT = 200
 # A difference has the rounding errors of what it was taken from. Up to this ratio of their spreads, those
 # stay far below the tolerance for ties.
 _MOST_SHRINKAGE = 1000.0
+# Newton boosting's sums are never centred, so counting again helps only to tell whether a node is pure.
+_NEWTON_SHARE_OF_OFFSET = 1e-6
 
-# Amounts are deviations from `centre`. `spread` is weight × impurity at the node whose rows were counted.
-LABEL = record_type(node=np.int64, block=np.int64, centre=np.float64, spread=np.float64)
+# What a page holds. Amounts are deviations from `centre`, and `total` and `squares` are sums of those.
+# Totals whose weight × impurity is not above `least_spread` are too much blurred by rounding.
+LABEL = record_type(
+    node=np.int64,
+    first_word=np.int64,  # NONE if the page has only totals
+    centre=np.float64,
+    weight=np.float64,
+    total=np.float64,
+    squares=np.float64,
+    least_spread=np.float64,
+)
 
 
 class Pools(NamedTuple):
@@ -37,81 +52,119 @@ class Pools(NamedTuple):
 
 
 class Histograms(NamedTuple):
-    """The histograms, by page and block. Page 0 serves any node; then each depth has one per branch.
+    """The histograms, by page and slot. Page 0 serves any node; then each depth has one per branch.
 
-    If none are kept there is one page, and its one block serves all the blocks in turn.
+    A page holds every attribute. If that would be wasteful, the only page holds one word's four at a time.
     """
 
-    sums: Pairs  # amount + weight × i, in the order of `cell_of`
+    sums: Pairs  # amount + weight × i
     labels: Records
+    bin_counts: Integers  # by attribute, and 0 for those that only fill the last word
+    n_words: int  # on a page
     pools: Pools
 
 
-@jitable(allocates=True)
-def new_histograms(training: Training, choices: Choices, can_subtract: bool) -> Histograms:
-    n_blocks, n_cells = len(training.bin_codes), cell_of(training, training.n_slots, 0, 0)
-    n_depths = min(choices.max_depth - 1, _DEEPEST_KEPT)
-    n_pages = min(1 + 2 * n_depths, _MOST_KEPT_BYTES // max(1, 16 * n_blocks * n_cells))
-    # If few attributes are drawn, a child seldom needs the blocks that its parent had.
-    if not (can_subtract and n_pages >= 3 and 0 < n_blocks <= choices.attributes_tried):
-        n_pages = n_blocks = 1
-    labels = np.zeros((n_pages, n_blocks), LABEL)
-    for page in range(n_pages):
-        for block in range(n_blocks):
-            labels[page, block].node = NONE
-    most = n_cells // CODES_IN_A_WORD
+def new_histograms(training: Training, choices: Choices, is_for_tree: bool) -> Histograms:
+    """The pages for a whole tree, or for one look at one node."""
+    n_words, word_cells = len(training.bin_codes), CODES_IN_A_WORD * _CELLS_PER_ATTRIBUTE
+    n_pages = 1 + 2 * min(choices.max_depth, _DEEPEST_KEPT) * choices.has_exact_sums
+    n_pages = min(n_pages, _MOST_KEPT_BYTES // max(1, 16 * n_words * word_cells * training.n_slots))
+    if n_pages == 0 or choices.attributes_tried < n_words or not is_for_tree:
+        n_pages, n_words = 1, min(n_words, 1)
+    bin_counts = np.zeros(len(training.bin_codes) * CODES_IN_A_WORD, np.int64)
+    if n_words:
+        bin_counts[: len(training.values)] = np.isfinite(training.bin_edges[:, 0]).sum(axis=1)
+    most = training.bin_edges.shape[2] * training.n_slots + 1
     pools = Pools(
-        np.empty(most, np.int32), np.empty(most, np.uint16), np.empty(most, np.int64), np.empty((4, most))
+        np.empty(most, np.int32),
+        np.empty(most, np.uint16),
+        np.empty(most, np.int64),
+        np.empty((4, most + training.n_slots)),
     )
-    return Histograms(np.empty((n_pages, n_blocks, n_cells), np.complex128), labels, pools)
+    sums = np.zeros((n_pages, training.n_slots, n_words * word_cells), np.complex128)
+    histograms = Histograms(sums, np.zeros(n_pages, LABEL), bin_counts, n_words, pools)
+    forget_nodes(histograms)
+    return histograms
+
+
+def forget_nodes(histograms: Histograms) -> None:
+    histograms.labels["node"] = NONE
 
 
 @jitable
-def cell_of(training: Training, slot: int, code: int, member: int) -> int:
-    return (slot * (int(training.bin_edges.shape[2]) + 1) + code) * CODES_IN_A_WORD + member
-
-
-@jitable
-def page_of(histograms: Histograms, node: int, block: int) -> int:
-    """The page that holds this block of the node's histograms, or NONE."""
+def page_of(histograms: Histograms, node: int) -> int:
+    """The page that holds this node, or NONE."""
+    found = NONE
     for page in range(len(histograms.labels)):
-        label = histograms.labels[page, block % histograms.labels.shape[1]]
-        if label.node == node and label.block == block:
-            return page
-    return NONE
+        found = page if histograms.labels[page].node == node else found
+    return found
 
 
 @jitable
-def ensure_counted(
-    training: Training, stats: NodeStats, node: int, block: int, histograms: Histograms
-) -> int:
-    """Count the block unless that is done. Returns its page."""
-    found = page_of(histograms, node, block)
-    page, place = max(found, 0), block % histograms.labels.shape[1]
-    label = histograms.labels[page, place]
-    if found == NONE or label.spread > _MOST_SHRINKAGE * stats.weight * stats.impurity:
-        count_block(training, stats, node, block, histograms.sums[page, place], label)
-    return page
+def find_histogram(
+    training: Training, choices: Choices, stats: NodeStats, node: int, attribute: int, histograms: Histograms
+) -> tuple[int, int]:
+    """The page and the first cell of an attribute's histogram. It is counted unless that is done."""
+    page = max(page_of(histograms, node), 0)
+    label, first_word = histograms.labels[page], attribute // CODES_IN_A_WORD * int(histograms.n_words == 1)
+    if label.node != node or label.first_word != first_word:
+        squares = stats.weight * stats.impurity + stats.tally[0] ** 2 / stats.weight
+        write_label(label, choices, node, stats.mean, (stats.weight, stats.tally[0], squares))
+        label.first_word = first_word
+        words = training.bin_codes[first_word : first_word + histograms.n_words]
+        counts = histograms.bin_counts[first_word * CODES_IN_A_WORD :]
+        count_bins(
+            words, counts, stats.rows, stats.slots, stats.amounts, stats.weights, histograms.sums[page]
+        )
+    return page, (attribute - first_word * CODES_IN_A_WORD) * _CELLS_PER_ATTRIBUTE
+
+
+@jitable
+def write_label(
+    label: Record, choices: Choices, node: int, centre: float, sums: tuple[float, float, float]
+) -> None:
+    """Label a page with the weight, total and squares that were added up from a node's own rows."""
+    label.node, label.first_word, label.centre = node, NONE, centre
+    label.weight, label.total, label.squares = sums
+    offset = label.squares - spread_of(label)
+    ignored = offset * (1 - _NEWTON_SHARE_OF_OFFSET) if choices.is_newton else 0.0
+    label.least_spread = (label.squares - ignored) / _MOST_SHRINKAGE
+
+
+@jitable
+def spread_of(label: Record) -> float:
+    """Weight × impurity."""
+    return float(label.squares - label.total * label.total / label.weight) if label.weight > 0 else 0.0
 
 
 @jitable(inline=False)
-def count_block(
-    training: Training, stats: NodeStats, node: int, block: int, sums: Pairs, label: Record
+def count_bins(
+    words: Integers,
+    bin_counts: Integers,
+    rows: Integers,
+    slots: Integers,
+    amounts: Floats,
+    weights: Floats,
+    sums: Pairs,
 ) -> None:
-    label.node, label.block = node, block
-    label.centre, label.spread = stats.mean, stats.weight * stats.impurity
-    for cell in range(len(sums)):
-        sums[cell] = 0
-    words, rows, last = training.bin_codes[block], stats.rows, len(stats.rows) - 1
-    # Words are fetched two rows ahead, so that no sum waits for its address.
-    coming, next_but_one = int(words[rows[0]]), int(words[rows[min(1, last)]])
-    for position in range(len(rows)):
-        word, coming = coming, next_but_one
-        next_but_one = int(words[unsigned(int(rows[unsigned(min(position + 2, last))]))])
-        slot = int(stats.slots[position]) if training.n_slots > 1 else 0
-        amount, weight = stats.amounts[position], stats.weights[position]
-        for member in range(CODES_IN_A_WORD):
-            add_pair(sums, cell_of(training, slot, code_in(word, member), member), amount, weight)
+    """Fill a page with the histograms of the attributes in `words`. Missing values' cells are never read."""
+    for slot in range(len(sums)):
+        for attribute in range(len(words) * CODES_IN_A_WORD):
+            cells = sums[slot, attribute * _CELLS_PER_ATTRIBUTE :]
+            for code in range(bin_counts[attribute]):
+                cells[code] = 0
+    n_passes = (len(words) - 1) // max(1, _MOST_WORDS_TOGETHER // len(sums)) + 1
+    for number in range(n_passes):
+        first, end = len(words) * number // n_passes, len(words) * (number + 1) // n_passes
+        own_words, start = words[first:end], first * CODES_IN_A_WORD * _CELLS_PER_ATTRIBUTE
+        for position in range(len(rows)):
+            row, amount, weight = unsigned(int(rows[position])), amounts[position], weights[position]
+            cells = sums[slots[position] if len(sums) > 1 else 0]
+            for index in range(len(own_words)):
+                word = int(own_words[index, row])
+                for member in range(CODES_IN_A_WORD):
+                    first_cell = start + (index * CODES_IN_A_WORD + member) * _CELLS_PER_ATTRIBUTE
+                    add_pair(cells, first_cell + code_in(word, member), amount, weight)
 
 
 @jitable
@@ -122,26 +175,50 @@ def is_worth_subtracting(histograms: Histograms, depth: int, n_rows: int) -> boo
 
 @jitable(inline=False, hot=True)
 def count_children(
-    training: Training, smaller: NodeStats, branch: int, parent: int, node: Record, histograms: Histograms
+    training: Training,
+    choices: Choices,
+    stats_buffers: StatsBuffers,
+    rows: Integers,
+    branch: int,
+    parent: int,
+    node: Record,
+    histograms: Histograms,
 ) -> None:
-    """Count the rows of `branch`, and give the other branch what is left of their parent's histograms."""
-    sums, labels = histograms.sums, histograms.labels
-    counted, rest = 2 * node.depth + 1 + branch, 2 * node.depth + 2 - branch
-    for block in range(labels.shape[1]):
-        whole = page_of(histograms, parent, block)
-        if whole == NONE:
-            continue
-        child = node.first_child + branch
-        count_block(training, smaller, child, block, sums[counted, block], labels[counted, block])
-        labels[rest, block] = labels[whole, block]
-        labels[rest, block].node = node.first_child + 1 - branch
-        shift = smaller.mean - labels[whole, block].centre
-        all_rows, taken, left = sums[whole, block], sums[counted, block], sums[rest, block]
-        for cell in range(len(left)):
-            left[cell] = all_rows[cell] - shifted(taken[cell], shift)
+    """Count the rows of `branch`, and give the other branch what is left of their parent's page."""
+    whole, counted = page_of(histograms, parent), 2 * node.depth + 1 + branch
+    if whole == NONE:
+        return
+    centre, label = histograms.labels[whole].centre, histograms.labels[counted]
+    weight, _, _, squares, _ = sum_gradients(stats_buffers, training, rows, centre)
+    write_label(label, choices, node.first_child + branch, centre, (weight, stats_buffers.tally[0], squares))
+    if node.depth + 1 < choices.max_depth:
+        label.first_word, (slots, amounts, weights) = 0, stats_buffers[:3]
+        sums = histograms.sums[counted]
+        count_bins(training.bin_codes, histograms.bin_counts, rows, slots, amounts, weights, sums)
+    subtract(histograms, whole, counted, 2 * node.depth + 2 - branch, node.first_child + 1 - branch)
 
 
 @jitable
-def shifted(pair: complex, shift: float) -> complex:
-    """The sums if every row's deviation were greater by `shift`."""
-    return complex(pair.real + shift * pair.imag, pair.imag)
+def subtract(histograms: Histograms, whole: int, counted: int, rest: int, node: int) -> None:
+    """Fill the page `rest`, for `node`, with the page `whole` less the page `counted`."""
+    labels, sums = histograms.labels, histograms.sums
+    labels[rest] = labels[whole]
+    left, taken = labels[rest], labels[counted]
+    left.node, left.first_word = node, taken.first_word
+    left.weight, left.total = left.weight - taken.weight, left.total - taken.total
+    left.squares -= taken.squares
+    for attribute in range(len(histograms.bin_counts) if taken.first_word != NONE else 0):
+        start = attribute * _CELLS_PER_ATTRIBUTE
+        cells, all_rows, some = sums[rest, 0, start:], sums[whole, 0, start:], sums[counted, 0, start:]
+        for code in range(histograms.bin_counts[attribute]):
+            cells[code] = all_rows[code] - some[code]
+    for label in (left, taken):
+        if spread_of(label) <= label.least_spread:
+            label.node = NONE
+
+
+@jitable
+def kept_totals(label: Record, n_rows: int, stats_buffers: StatsBuffers) -> Totals:
+    """A child's totals from its page, in place of adding up its rows. A pure child has no page."""
+    stats_buffers.tally[0] = label.total
+    return label.weight, float(n_rows), label.centre, label.squares, False

@@ -2,19 +2,20 @@
 
 Rows have their Hessians h as weights and −g/h as targets, so a node's tally is −G and its weight is H.
 The score G²/(H + λ) is then the purity of the variance criterion, with λ added to the weight.
+So with λ = 0 the same search serves gradient boosting's rows of weight 1, but leaves missing values out.
 """
 
-from treetutor.data.binning import CODES_IN_A_WORD
 from treetutor.data.presorting import entry_of, position_of, rank_of
 from treetutor.data.schema import Floats, Integers
 from treetutor.jit.compiling import jitable, unsigned
 from treetutor.splitting.candidates import CandidateStatus, Workspace, reaches
 from treetutor.splitting.choices import Choices, Cuts
-from treetutor.splitting.histograms import cell_of, ensure_counted
+from treetutor.splitting.histograms import find_histogram
 from treetutor.splitting.rows import NodeStats, Training
 from treetutor.splitting.thresholds import NO_CUT, count_known
 
 LEFT, RIGHT = 0, 1
+LOWEST, HIGHEST = 0, 1
 # XGBoost's `kRtEps`, which a gain must exceed.
 SMALLEST_GAIN = 1e-6
 
@@ -56,43 +57,54 @@ def score_newton_cuts(
     The order is XGBoost's, so that ties fall alike: upwards and then downwards, or only downwards if no
     training row lacks the value. One more split parts the known values from the missing ones.
     """
-    if choices.cuts == Cuts.BINNED:
-        lows, highs = training.bin_edges[attribute, 0], training.bin_edges[attribute, 1]
-        entries = workspace.histograms.pools.entries[
-            : add_up_bins(training, stats, node, attribute, workspace)
-        ]
-    else:
-        lows = highs = training.values[attribute]
-        entries = stats.ordered[training.order_index[attribute]]
-        entries = entries[: count_known(entries)]
-        add_up(stats, entries, workspace)
+    entries = running_sums(training, choices, stats, node, attribute, workspace)
     if len(entries) == 0:
         return CandidateStatus.ALL_MISSING
-    last, has_missing = len(entries) - 1, training.has_missing[attribute]
-    lacks_any = workspace.purity_above[last] < stats.weight
+    last, has_missing = len(entries) - 1, choices.is_newton and training.has_missing[attribute]
+    lacks_any = choices.is_newton and workspace.purity_above[last] < stats.weight
     if rank_of(entries[0]) == rank_of(entries[last]) and not lacks_any:
         return CandidateStatus.ONE_VALUE
     candidate, best, best_gain = workspace.candidates[attribute], 0, NO_CUT
     for branch in range(int(has_missing), int(has_missing and not lacks_any) - 1, -1):
-        score_direction(choices, stats, entries, branch, workspace)
-        cut = highest(workspace.cut_gains[: len(entries)], stats.tolerance, branch == RIGHT)
+        candidate.n_tried = score_direction(choices, stats, entries, branch, workspace)
+        takes_first = branch == RIGHT or not choices.is_newton
+        cut = highest(workspace.cut_gains[: len(entries)], stats.tolerance, takes_first)
         if workspace.cut_gains[cut] > best_gain + stats.tolerance:
             best, best_gain, candidate.default_branch = cut, workspace.cut_gains[cut], branch
+    candidate.minimum, candidate.n_charged = choices.min_child_weight, candidate.n_tried
     if best_gain == NO_CUT:
         return CandidateStatus.TOO_FEW_ROWS
-    candidate.gain, candidate.n_branches = best_gain, 2
-    candidate.low = highs[index_of(choices, stats, entries[best])]
+    candidate.gain, candidate.n_branches = best_gain if choices.is_newton else max(best_gain, 0.0), 2
+    candidate.low = edge_of(training, choices, stats, attribute, entries[best], HIGHEST)
     if best < last:
-        candidate.high = lows[index_of(choices, stats, entries[best + 1])]
+        candidate.high = edge_of(training, choices, stats, attribute, entries[best + 1], LOWEST)
     else:  # so that the midpoint is XGBoost's threshold, well above every value here
         candidate.high = candidate.low + 2 * (abs(candidate.low) + SMALLEST_GAIN)
     return CandidateStatus.VALID
 
 
 @jitable
-def index_of(choices: Choices, stats: NodeStats, entry: int) -> int:
-    """An entry's bin, or its row."""
-    return rank_of(entry) if choices.cuts == Cuts.BINNED else int(stats.rows[position_of(entry)])
+def edge_of(
+    training: Training, choices: Choices, stats: NodeStats, attribute: int, entry: int, end: int
+) -> float:
+    """The LOWEST or HIGHEST value of an entry's bin, or the value of its row."""
+    if choices.cuts == Cuts.BINNED:
+        return float(training.bin_edges[attribute, end, rank_of(entry)])
+    return float(training.values[attribute, stats.rows[position_of(entry)]])
+
+
+@jitable(pasted=True)
+def running_sums(
+    training: Training, choices: Choices, stats: NodeStats, node: int, attribute: int, workspace: Workspace
+) -> Integers:
+    """List the bins that have rows, or the rows that have a value, in order, and `add_up` those entries."""
+    if choices.cuts == Cuts.BINNED:
+        count = add_up_bins(training, choices, stats, node, attribute, workspace)
+        return workspace.histograms.pools.entries[:count]
+    entries = stats.ordered[training.order_index[attribute]]
+    entries = entries[: count_known(entries)]
+    add_up(stats, entries, workspace)
+    return entries
 
 
 @jitable(hot=True)
@@ -106,14 +118,16 @@ def add_up(stats: NodeStats, entries: Integers, workspace: Workspace) -> None:
 
 
 @jitable
-def add_up_bins(training: Training, stats: NodeStats, node: int, attribute: int, workspace: Workspace) -> int:
+def add_up_bins(
+    training: Training, choices: Choices, stats: NodeStats, node: int, attribute: int, workspace: Workspace
+) -> int:
     """`add_up` straight from a histogram, with an entry for each bin that has rows. Returns their number."""
-    histograms, (block, member) = workspace.histograms, divmod(attribute, CODES_IN_A_WORD)
-    page = ensure_counted(training, stats, node, block, histograms)
-    sums, count, total, weight = histograms.sums[page, block % histograms.labels.shape[1]], 0, 0.0, 0.0
+    histograms, count, total, weight = workspace.histograms, 0, 0.0, 0.0
+    page, start = find_histogram(training, choices, stats, node, attribute, histograms)
+    sums = histograms.sums[page, 0, start:]
     # The processor cannot predict which bins are empty, so each is written and may be overwritten.
-    for code in range(training.bin_edges.shape[2]):
-        pair = sums[unsigned(cell_of(training, 0, code, member))]
+    for code in range(histograms.bin_counts[attribute]):
+        pair = sums[code]
         total, weight = total + pair.real, weight + pair.imag
         histograms.pools.entries[unsigned(count)] = entry_of(code, code)
         workspace.purity_below[unsigned(count)], workspace.purity_above[unsigned(count)] = total, weight
@@ -124,19 +138,25 @@ def add_up_bins(training: Training, stats: NodeStats, node: int, attribute: int,
 @jitable(hot=True)
 def score_direction(
     choices: Choices, stats: NodeStats, entries: Integers, default_branch: int, workspace: Workspace
-) -> None:
-    """After `add_up`, record the gain of a cut after each entry, for each unit of the node's weight."""
+) -> int:
+    """After `add_up`, record the gain of a cut after each entry, for each unit of the node's weight.
+
+    Returns how many cuts between entries are allowed.
+    """
     totals, weights, gains = workspace.purity_below, workspace.purity_above, workspace.cut_gains
-    node, last, per_weight = (stats.tally[0], stats.weight), len(entries) - 1, 1 / stats.weight
-    lacks_any, joined, upper = weights[last] < stats.weight, (0.0, 0.0), entries[1:]
+    last, per_weight, n_cuts = len(entries) - 1, 1 / stats.weight, 0
+    node = (stats.tally[0], stats.weight) if choices.is_newton else (totals[last], weights[last])
+    lacks_any, joined, upper = weights[last] < node[1], (0.0, 0.0), entries[1:]
     if lacks_any and default_branch == LEFT:
         joined = node[0] - totals[last], node[1] - weights[last]
     for cut in range(len(upper)):
         gain = newton_gain(choices, node, (totals[cut] + joined[0], weights[cut] + joined[1]))
-        gains[cut] = gain * per_weight if rank_of(entries[cut]) != rank_of(upper[cut]) else NO_CUT
+        gain = gain * per_weight if rank_of(entries[cut]) != rank_of(upper[cut]) else NO_CUT
+        gains[cut], n_cuts = gain, n_cuts + int(gain != NO_CUT)
     gains[last] = NO_CUT
     if lacks_any and default_branch == RIGHT:
         gains[last] = newton_gain(choices, node, (totals[last], weights[last])) * per_weight
+    return n_cuts
 
 
 @jitable

@@ -98,21 +98,30 @@ def new_stats_buffers(
 
 @jitable(allocates=True)
 def node_stats(training: Training, choices: Choices, node_rows: NodeRows) -> NodeStats:
-    return node_stats_in(new_stats_buffers(training, choices, node_rows, False), training, choices, node_rows)
+    stats_buffers = new_stats_buffers(training, choices, node_rows, False)
+    totals = sum_rows(stats_buffers, training, choices, node_rows)
+    return node_stats_in(stats_buffers, training, choices, node_rows, totals)
+
+
+@jitable
+def sum_rows(
+    stats_buffers: StatsBuffers, training: Training, choices: Choices, node_rows: NodeRows
+) -> Totals:
+    """Fill the buffers from a node's rows, and total them."""
+    if choices.is_newton:
+        return sum_gradients(stats_buffers, training, node_rows.rows, 0.0)
+    if choices.criterion == Criterion.VARIANCE:
+        return sum_targets(stats_buffers, training, node_rows)
+    are_whole = choices.missing_policy == MissingPolicy.SURROGATES
+    return sum_classes(stats_buffers, training, node_rows, are_whole)
 
 
 @jitable(pasted=True)
 def node_stats_in(
-    stats_buffers: StatsBuffers, training: Training, choices: Choices, node_rows: NodeRows
+    stats_buffers: StatsBuffers, training: Training, choices: Choices, node_rows: NodeRows, totals: Totals
 ) -> NodeStats:
     count, is_regression = len(node_rows.rows), choices.criterion == Criterion.VARIANCE
-    if choices.is_newton:
-        weight, size, mean, squares, is_pure = sum_gradients(stats_buffers, training, node_rows)
-    elif is_regression:
-        weight, size, mean, squares, is_pure = sum_targets(stats_buffers, training, node_rows)
-    else:
-        are_whole = choices.missing_policy == MissingPolicy.SURROGATES
-        weight, size, mean, squares, is_pure = sum_classes(stats_buffers, training, node_rows, are_whole)
+    weight, size, mean, squares, is_pure = totals
     node_impurity = 0.0 if is_pure else impurity(choices.criterion, stats_buffers.tally, weight, squares)
     weights, sizes = stats_buffers.weights[:count], node_rows.fractions
     if len(training.repeats):
@@ -177,22 +186,25 @@ def sum_classes(
 
 
 @jitable(inline=False, hot=True)
-def sum_gradients(stats_buffers: StatsBuffers, training: Training, node_rows: NodeRows) -> Totals:
-    """Total the rows in one pass, with −g as their amounts: λ shrinks towards 0, not towards the mean."""
-    rows, targets = node_rows.rows, training.targets
+def sum_gradients(stats_buffers: StatsBuffers, training: Training, rows: Integers, centre: float) -> Totals:
+    """Total whole rows in one pass, as deviations from `centre`.
+
+    In Newton boosting that is 0, so the amounts are −g: λ shrinks towards 0, not towards the mean.
+    """
+    targets = training.targets
     weight = total = squares = 0.0
     for position in range(len(rows)):
         row, own = unsigned(int(rows[position])), 1.0
         if not stats_buffers.is_unweighted:
             own = stats_buffers.weights[position] = training.weights[row]
-        target = targets[row]
+        target = targets[row] - centre
         amount = stats_buffers.amounts[position] = own * target
         weight, total, squares = weight + own, total + amount, squares + amount * target
     n_alike = 1
     while n_alike < len(rows) and targets[rows[n_alike]] == targets[rows[0]]:
         n_alike += 1
     stats_buffers.tally[0] = total
-    return weight, float(len(rows)), 0.0, squares, n_alike >= len(rows)
+    return weight, float(len(rows)), centre, squares, n_alike >= len(rows)
 
 
 @jitable(hot=True)

@@ -1,15 +1,14 @@
 """Gradient boosting: each tree is fitted to what the trees before it still get wrong."""
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any, ClassVar, TypeVar
+from typing import ClassVar, TypeVar
 
 import numpy as np
 
 from treetutor.data.encoded import EncodedTable
-from treetutor.data.schema import Flags, Floats, Integers
+from treetutor.data.schema import Flags, Floats
 from treetutor.ensembles.ensemble import Ensemble, MemberInputs, checked_number, weighted_rows
 from treetutor.ensembles.gradient_boosting.losses import Loss, loss_for
 from treetutor.ensembles.gradient_boosting.residual_trees import ResidualTrees
@@ -126,27 +125,19 @@ def fit_gradient_boosting(
     progress: Progress | None = None,
 ) -> GradientBoosting:
     model = initial_model(GradientBoosting, table, settings, n_jobs)
-    return boost(model, ResidualTrees().grow, n_jobs, progress)
+    return boost(model, n_jobs, progress)
 
 
-def boost(
-    model: BoostingT,
-    grow: Callable[[Any, int], tuple[Tree, Integers]],
-    n_jobs: int | None,
-    progress: Progress | None,
-) -> BoostingT:
-    """Add round after round to a model with no trees. Threads share the trees of a round.
-
-    `grow(round, column)` gives a tree and the node where each row ends.
-    """
+def boost(model: BoostingT, n_jobs: int | None, progress: Progress | None) -> BoostingT:
+    """Add round after round to a model with no trees. Threads share the trees of a round."""
     table, settings, n_threads = model.training, model.settings, _threads_for(model.training, n_jobs)
     declare_workload(table, settings.n_estimators * model.trees_per_round)
     scores, trees, node_values = np.asfortranarray(model.starting_totals(table.n_rows)), TreeList(), []
-    stopping = _EarlyStopping(model)
+    stopping, residual_trees = _EarlyStopping(model), ResidualTrees()
 
     def add_tree(this_round: GradientRound, column: int) -> tuple[Tree, Floats]:
         """Grow one tree and add it to its own column of scores, which no other tree of the round reads."""
-        tree, node_of_row = grow(this_round, column)
+        tree, node_of_row = residual_trees.grow(this_round, column)
         values = this_round.leaves(column, tree, node_of_row).values
         add_at_ends(scores[:, column : column + 1], settings.learning_rate * values[:, None], node_of_row)
         return tree, values

@@ -5,11 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from treetutor.data.schema import Flags, Floats, Integers
+from treetutor.data.schema import Flags, Floats, Integers, Records
 from treetutor.jit.compiling import Kernel, unsigned
 from treetutor.properties import cached_property
 from treetutor.tree.arrays import NONE
 from treetutor.tree.tree import Tree
+
+# Rows take turns among this many sums for each node, so that none waits for the row before it.
+_LANES = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,10 +50,10 @@ class LeafRows:
         return all_rows, all_nodes
 
     def sums(self, amounts: Floats) -> Floats:
-        """For each node, the weighted sum of an amount for each of the `pairs`."""
-        rows, nodes = self.pairs
-        add_up = _add_up_by_node.sized_for(len(nodes))
-        return add_up(nodes, self.weights[rows], np.ascontiguousarray(amounts), self.tree.n_nodes)
+        """For each node, the weighted sum of an amount that each row of the table has."""
+        add_up, lanes = _add_up_by_node.sized_for(len(amounts)), np.zeros((_LANES, self.tree.n_nodes))
+        add_up(self.tree.nodes, self.node_of_row, self.weights, np.ascontiguousarray(amounts), lanes)
+        return np.where(self._has_value, lanes[0], 0.0)
 
     def by_node(self) -> Iterator[tuple[int, Integers]]:
         """Each node with its places among the `pairs`."""
@@ -64,8 +67,14 @@ class LeafRows:
 
 
 @Kernel
-def _add_up_by_node(nodes: Integers, weights: Floats, amounts: Floats, n_nodes: int) -> Floats:
-    sums = np.zeros(n_nodes)
-    for row in range(len(nodes)):
-        sums[unsigned(nodes[row])] += weights[row] * amounts[row]
-    return sums
+def _add_up_by_node(
+    nodes: Records, node_of_row: Integers, weights: Floats, amounts: Floats, lanes: Floats
+) -> None:
+    """Leave in `lanes[0]` the sum over the rows that reach each node."""
+    for row in range(len(node_of_row)):
+        lanes[row & (_LANES - 1), unsigned(node_of_row[row])] += weights[row] * amounts[row]
+    for node in range(len(nodes) - 1, -1, -1):
+        for lane in range(1, _LANES):
+            lanes[0, node] += lanes[lane, node]
+        if node:
+            lanes[0, nodes[node].parent] += lanes[0, node]

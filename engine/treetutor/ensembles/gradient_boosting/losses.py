@@ -120,7 +120,8 @@ class Huber(AbsoluteError):
     def leaf_values(self, rows: LeafRows, gradient: Gradient, column: int) -> LeafValues:
         found, (own, nodes), delta = super().leaf_values(rows, gradient, column), rows.pairs, gradient.delta
         from_median = gradient.differences[own, column] - found.medians[nodes]
-        return found._replace(numerators=rows.sums(np.clip(from_median, -delta, delta)))
+        clipped = rows.weights[own] * np.clip(from_median, -delta, delta)
+        return found._replace(numerators=np.bincount(nodes, clipped, rows.tree.n_nodes))
 
 
 @dataclass(frozen=True)
@@ -135,7 +136,7 @@ class LogLoss(Loss):
         return self.classes[:1] if len(self.classes) == 2 else self.classes
 
     def columns(self, targets: Floats) -> Floats:
-        return np.equal.outer(np.array(self.scored, np.float64), targets).astype(np.float64).T
+        return np.equal.outer(targets, self.scored).astype(np.float64)
 
     def outputs(self, scores: Floats) -> Floats:
         probabilities = np.zeros((len(scores), self.n_declared))
@@ -148,14 +149,14 @@ class LogLoss(Loss):
 
     def gradient(self, targets: Floats, scores: Floats, weights: Floats) -> Gradient:
         if len(self.classes) == 2:
-            compare = _logistic_gradient.sized_for(len(targets))
-            differences, curvatures = compare(targets, float(self.classes[0]), np.ascontiguousarray(scores))
+            powers = np.minimum(scores.T, _LARGEST_EXPONENT, order="C")
+            totals = 1 + np.exp(powers, out=powers)[0]
         else:
-            probabilities = self._probabilities(scores).T
-            differences, curvatures = self.columns(targets), 1 - probabilities
-            differences -= probabilities
-            curvatures *= probabilities
-        return Gradient(differences, differences, curvatures)
+            powers = _powers_of(scores.T)
+            totals = powers.sum(axis=0)
+        differences, scored = np.empty_like(powers), np.array(self.scored, np.float64)
+        _compare_with_classes.sized_for(powers.size)(targets, scored, totals, powers, differences)
+        return Gradient(differences.T, differences.T, curvatures=powers.T)
 
     def of_rows(self, targets: Floats, scores: Floats, delta: float) -> Floats:
         """−ln p of each row's class. It is kept finite for a class that training never saw."""
@@ -164,7 +165,7 @@ class LogLoss(Loss):
 
     def leaf_values(self, rows: LeafRows, gradient: Gradient, column: int) -> LeafValues:
         """One Newton step."""
-        count, curvature_sums = len(self.classes), rows.sums(gradient.curvatures[rows.pairs[0], column])
+        count, curvature_sums = len(self.classes), rows.sums(gradient.curvatures[:, column])
         factor = (count - 1) / count if count > 2 else 1.0
         return LeafValues(np.zeros(rows.tree.n_nodes), rows.residual_sums, curvature_sums, factor)
 
@@ -172,21 +173,28 @@ class LogLoss(Loss):
         """The softmax, with a row for each class. The second of two classes scores 0."""
         by_class = np.zeros((len(self.classes), len(scores)))
         by_class[: len(self.scored)] = scores.T
-        by_class -= by_class.max(axis=0)
-        np.exp(by_class, out=by_class)
-        by_class /= by_class.sum(axis=0)
-        return by_class
+        powers = _powers_of(by_class)
+        powers /= powers.sum(axis=0)
+        return powers
+
+
+def _powers_of(by_class: Floats) -> Floats:
+    """The softmax's numerators: e to each score, less the largest of its row so that none overflows."""
+    powers: Floats = np.subtract(by_class, by_class.max(axis=0), order="C")
+    return np.exp(powers, out=powers)
 
 
 @Kernel
-def _logistic_gradient(targets: Floats, first_class: float, log_odds: Floats) -> tuple[Floats, Floats]:
-    """Compute y − p and p(1 − p) for the first of two classes, where p is the logistic function."""
-    differences, curvatures = np.empty_like(log_odds), np.empty_like(log_odds)
-    for row in range(len(targets)):
-        probability = 1 / (1 + math.exp(min(-log_odds[row, 0], _LARGEST_EXPONENT)))
-        differences[row, 0] = int(targets[row] == first_class) - probability
-        curvatures[row, 0] = probability * (1 - probability)
-    return differences, curvatures
+def _compare_with_classes(
+    targets: Floats, classes: Floats, totals: Floats, powers: Floats, differences: Floats
+) -> None:
+    """With p = power / total, write y − p to `differences`, and p(1 − p) over `powers`."""
+    for index in range(len(classes)):
+        own_class, own_powers, own_differences = classes[index], powers[index], differences[index]
+        for row in range(len(targets)):
+            probability = own_powers[row] / totals[row]
+            own_differences[row] = int(targets[row] == own_class) - probability
+            own_powers[row] = probability * (1 - probability)
 
 
 def loss_for(settings: GradientSettings, schema: Schema, classes: tuple[int, ...]) -> Loss:

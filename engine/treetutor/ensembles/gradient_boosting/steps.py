@@ -14,6 +14,7 @@ from treetutor.ensembles.members import member_rng
 from treetutor.ensembles.rare_categories import MinCategoryRows
 from treetutor.ensembles.routing import end_nodes
 from treetutor.ensembles.settings import GradientSettings
+from treetutor.growing.settings import Settings
 from treetutor.tree.tree import Tree
 
 
@@ -68,6 +69,20 @@ class GradientRound:
                 self.number_of(column), self.loss.settings.cuts, self.min_category_rows
             ),
         )
+
+    def weights_and_targets(self, column: int) -> tuple[Floats, Floats]:
+        """Those of the table of `member(column)`."""
+        return self.table.weights, self.residuals(column)
+
+    def left_out(self, column: int) -> tuple[int, ...]:
+        """The attributes that were not drawn for this tree."""
+        return ()
+
+    def as_own_kind(self, tree: Tree, settings: Settings) -> Tree:
+        return tree
+
+    def finished(self, grown: Tree) -> Tree:
+        return grown
 
     def leaves(self, column: int, tree: Tree, node_of_row: Integers) -> LeafValues:
         return self.loss.leaf_values(LeafRows(tree, node_of_row, self.table.weights), self.gradient, column)

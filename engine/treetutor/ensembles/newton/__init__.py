@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from treetutor.data.encoded import EncodedTable
 from treetutor.data.schema import Floats
 from treetutor.ensembles.gradient_boosting import GradientBoosting, boost, initial_model
-from treetutor.ensembles.newton.trees import NewtonRound, NewtonTrees, incomplete_attributes
+from treetutor.ensembles.newton.trees import NewtonRound, incomplete_attributes
 from treetutor.ensembles.settings import NewtonSettings
 from treetutor.properties import cached_property
 from treetutor.pruning.size_choice import Progress
@@ -39,7 +39,7 @@ def fit_newton_boosting(
     model = initial_model(NewtonBoosting, table, settings, n_jobs)
     if settings.base_score is not None:
         model = replace(model, start=(_score_of(model, settings.base_score),) * model.trees_per_round)
-    return boost(model, NewtonTrees().grow, n_jobs, progress)
+    return boost(model, n_jobs, progress)
 
 
 def _score_of(model: NewtonBoosting, base_score: float) -> float:

@@ -12,14 +12,11 @@ from treetutor.ensembles.gradient_boosting.losses import LeafValues
 from treetutor.ensembles.gradient_boosting.steps import GradientRound, residual_schema
 from treetutor.ensembles.members import member_rng
 from treetutor.ensembles.rare_categories import MinCategoryRows
-from treetutor.ensembles.routing import end_nodes
 from treetutor.ensembles.settings import NewtonSettings
-from treetutor.growing.grower import grow_by, run_grower
+from treetutor.growing.grower import grow_by
 from treetutor.growing.newton import NewtonTreeSettings, weights_and_targets
 from treetutor.growing.settings import Settings
 from treetutor.growing.setup import prepare
-from treetutor.splitting.choices import Choices
-from treetutor.splitting.rows import Training
 from treetutor.tree.conditions import LAST_DATE
 from treetutor.tree.editing import deepest_first, draft_of, make_leaf, tree_from_draft
 from treetutor.tree.newton import NewtonTree
@@ -136,6 +133,17 @@ class NewtonRound(GradientRound):
             min_category_rows=self.min_category_rows,
         )
 
+    def weights_and_targets(self, column: int) -> tuple[Floats, Floats]:
+        return weights_and_targets(self.table.weights, *self.derivatives(column))
+
+    def as_own_kind(self, tree: Tree, settings: Settings) -> NewtonTree:
+        return as_newton_tree(tree, settings)
+
+    def finished(self, grown: Tree) -> Tree:
+        assert isinstance(grown, NewtonTree)
+        tree = pruned_by_gamma(grown, self.settings.gamma) if self.settings.prunes_afterwards else grown
+        return _with_thresholds_in_range(tree)
+
     def leaves(self, column: int, tree: Tree, node_of_row: Integers) -> LeafValues:
         return LeafValues(np.zeros(tree.n_nodes), tree.outputs[:, 0], np.ones(tree.n_nodes))
 
@@ -147,34 +155,3 @@ class NewtonRound(GradientRound):
             return ()
         rng = member_rng(self.settings.random_state, self.number_of(column)).spawn(1)[0]
         return tuple(rng.permutation(n_attributes)[n_drawn:].tolist())
-
-
-class NewtonTrees:
-    """Grows the trees of one fit. The table is prepared again only for another draw of attributes."""
-
-    _last: tuple[Training, Choices, NewtonTree] | None = None
-
-    def grow(self, this_round: NewtonRound, column: int) -> tuple[Tree, Integers]:
-        """The finished tree, and the leaf of each row of the table."""
-        table, settings, leaf_of_row = (
-            this_round.table,
-            this_round.settings,
-            np.zeros(this_round.table.n_rows, np.int64),
-        )
-        # Read once, since the trees of a round may grow in several threads.
-        if (last := self._last) is None or settings.colsample_bytree < 1:
-            member = this_round.member(column)
-            training, choices = prepare(*member)
-            grown = as_newton_tree(grow_by(*member, training, choices, leaf_of_row), member.settings)
-            self._last = training, choices, grown
-        else:
-            training, choices, like = last
-            weights, targets = weights_and_targets(table.weights, *this_round.derivatives(column))
-            grown = replace(
-                like,
-                arrays=run_grower(training._replace(weights=weights, targets=targets), choices, leaf_of_row),
-            )
-        tree = pruned_by_gamma(grown, settings.gamma) if settings.prunes_afterwards else grown
-        # The grower does not place a row that it does not learn from.
-        are_placed = tree is grown and (tree.n_nodes == 1 or leaf_of_row.min() > 0)
-        return _with_thresholds_in_range(tree), leaf_of_row if are_placed else end_nodes(tree, table.values)

@@ -20,23 +20,24 @@ from treetutor.growing.buffers.row_buffer import (
     count_rows,
     new_routes,
     partition_rows,
-    rows_in_buffer,
 )
 from treetutor.growing.buffers.tree_builder import TreeBuilder, has_capacity_to_split
 from treetutor.growing.partition import plan_routes
 from treetutor.jit.cancelling import CELLS_BETWEEN_CHECKPOINTS
 from treetutor.jit.compiling import compile_if_slow, jitable
+from treetutor.splitting.binned import searches_only_bins
 from treetutor.splitting.candidates import Workspace, new_workspace
 from treetutor.splitting.categories import branches_on_each_value
 from treetutor.splitting.choices import Choices
-from treetutor.splitting.histograms import count_children, is_worth_subtracting
+from treetutor.splitting.histograms import count_children, is_worth_subtracting, kept_totals, page_of
 from treetutor.splitting.rows import (
     NodeRows,
     StatsBuffers,
+    Totals,
     Training,
     has_no_weights,
     new_stats_buffers,
-    node_stats_in,
+    sum_rows,
 )
 from treetutor.tree.arrays import NONE, Record, TreeArrays
 
@@ -50,15 +51,26 @@ class Grower(NamedTuple):
     workspace: Workspace
     routes: Routes
     cells_read: Integers  # one entry: the work since the last checkpoint
+    needs_only_bins: bool  # so a node whose histograms were kept can be searched without reading its rows
 
 
 def new_grower(training: Training, choices: Choices, node_rows: NodeRows) -> Grower:
-    n_rows, is_unweighted = len(node_rows.rows), has_no_weights(training, choices)
-    # For an empty bin to show, weights must subtract exactly. Counts do, and Hessians are rounded to.
-    workspace = new_workspace(training, choices, n_rows, is_unweighted or choices.is_newton)
+    n_rows, is_unweighted = len(node_rows.rows), not choices.is_newton and has_no_weights(training, choices)
+    workspace = new_workspace(training, choices, n_rows, True)
     stats_buffers = new_stats_buffers(training, choices, node_rows, is_unweighted)
     routes = new_routes(n_rows, max(2, len(workspace.level_weights)))
-    return Grower(training, choices, stats_buffers, workspace, routes, np.zeros(1, np.int64))
+    needs_only_bins = choices.has_exact_sums and searches_only_bins(training, choices)
+    return Grower(training, choices, stats_buffers, workspace, routes, np.zeros(1, np.int64), needs_only_bins)
+
+
+@jitable
+def totals_of(grower: Grower, node: int, node_rows: NodeRows) -> Totals:
+    """Add up a node's rows, unless boosting found its totals when it split the parent."""
+    histograms = grower.workspace.histograms
+    page = page_of(histograms, node) if grower.needs_only_bins else NONE
+    if page > 0:
+        return kept_totals(histograms.labels[page], len(node_rows.rows), grower.stats_buffers)
+    return sum_rows(grower.stats_buffers, grower.training, grower.choices, node_rows)
 
 
 @jitable(pasted=True)
@@ -75,7 +87,7 @@ def split_node(grower: Grower, tree: TreeArrays, frontier: Frontier) -> None:
 
     If the frontier is full, the node stays there, to be split again once the frontier has been repacked.
     """
-    training, choices, _, workspace, routes, cells_read = grower
+    training, choices, _, workspace, routes, cells_read, _ = grower
     node, node_rows = tree.nodes[next_node(frontier)], next_rows(frontier)
     cells_read[0] += len(node_rows.rows) * len(training.values) + len(workspace.groups)
     plan_routes(training, tree, node, node_rows, routes)
@@ -85,7 +97,7 @@ def split_node(grower: Grower, tree: TreeArrays, frontier: Frontier) -> None:
     n_lists = len(node_rows.ordered) if node.depth + 1 < choices.max_depth else 0
     partition_rows(node_rows, routes, int(node.n_children), n_lists, frontier.row_buffer, start)
     if is_worth_subtracting(workspace.histograms, node.depth + 1, len(node_rows.rows)):
-        build_child_histograms(grower, frontier, node, node_rows, start)
+        build_child_histograms(grower, frontier, node, len(node_rows.rows), start)
     used, test = pop(frontier), tree.tests[node.first_test]
     if branches_on_each_value(choices) and test.first_level != NONE:
         used = add_used(frontier, used, test.attribute)
@@ -99,17 +111,13 @@ def split_node(grower: Grower, tree: TreeArrays, frontier: Frontier) -> None:
         )
 
 
-@jitable(inline=False)
-def build_child_histograms(
-    grower: Grower, frontier: Frontier, node: Record, node_rows: NodeRows, start: int
-) -> None:
-    """For boosting: make both children's histograms from the rows of the smaller alone."""
-    training, choices, stats_buffers, workspace, routes, _ = grower
+@jitable
+def build_child_histograms(grower: Grower, frontier: Frontier, node: Record, n_rows: int, start: int) -> None:
+    """For boosting: find both children's histograms and totals from the rows of the smaller alone."""
+    training, choices, stats_buffers, workspace, routes, _, _ = grower
     sizes = count_rows(routes, 0), count_rows(routes, 1)
     # Rows with a missing value stay behind if the two sides are equally large.
-    if sizes[0] + sizes[1] == len(node_rows.rows):
-        branch = int(sizes[1] < sizes[0])
-        start += routes.starts[branch]
-        smaller = rows_in_buffer(frontier.row_buffer, start, sizes[branch], 0, node_rows.used)
-        stats = node_stats_in(stats_buffers, training, choices, smaller)
-        count_children(training, stats, branch, next_node(frontier), node, workspace.histograms)
+    if sizes[0] + sizes[1] == n_rows:
+        branch, parent = int(sizes[1] < sizes[0]), next_node(frontier)
+        rows = frontier.row_buffer.rows[start + routes.starts[branch] :][: sizes[branch]]
+        count_children(training, choices, stats_buffers, rows, branch, parent, node, workspace.histograms)

@@ -140,8 +140,10 @@ def record_totals(tree: TreeArrays, index: int, choices: Choices, stats: NodeSta
     tree.nodes[index].weight, tree.nodes[index].impurity = kept * stats.weight, kept * stats.impurity
     for slot in range(len(stats.tally)):
         tree.tallies[index, slot] = kept * stats.tally[slot]
-    if choices.criterion == Criterion.VARIANCE and not choices.is_newton:
-        tree.tallies[index, 0] = stats.mean * stats.weight
+    if choices.criterion == Criterion.VARIANCE:
+        # Deviations from the node's own mean add up to 0, but boosting may use another centre.
+        deviations = tree.tallies[index, 0] if choices.has_exact_sums else 0.0
+        tree.tallies[index, 0] = stats.mean * stats.weight + deviations
 
 
 @jitable(hot=True)
