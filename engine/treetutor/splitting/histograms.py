@@ -207,11 +207,13 @@ def subtract(histograms: Histograms, whole: int, counted: int, rest: int, node: 
     left.node, left.first_word = node, taken.first_word
     left.weight, left.total = left.weight - taken.weight, left.total - taken.total
     left.squares -= taken.squares
+    # As plain floats, several cells are subtracted in one instruction.
+    cells, all_rows, some = sums[rest, 0].view(np.float64), sums[whole, 0].view(np.float64), sums[counted, 0].view(np.float64)
     for attribute in range(len(histograms.bin_counts) if taken.first_word != NONE else 0):
-        start = attribute * _CELLS_PER_ATTRIBUTE
-        cells, all_rows, some = sums[rest, 0, start:], sums[whole, 0, start:], sums[counted, 0, start:]
-        for code in range(histograms.bin_counts[attribute]):
-            cells[code] = all_rows[code] - some[code]
+        start = 2 * attribute * _CELLS_PER_ATTRIBUTE
+        for offset in range(2 * histograms.bin_counts[attribute]):
+            index = np.uint64(start + offset)
+            cells[index] = all_rows[index] - some[index]
     for label in (left, taken):
         if spread_of(label) <= label.least_spread:
             label.node = NONE

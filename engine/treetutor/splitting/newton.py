@@ -48,7 +48,7 @@ def best_default_branch(choices: Choices, node: Sums, known: Sums, left: Sums) -
     return max(if_left, if_right), int(if_right >= if_left)
 
 
-@jitable(inline=False, hot=True)
+@jitable(hot=True)
 def score_newton_cuts(
     training: Training, choices: Choices, stats: NodeStats, node: int, attribute: int, workspace: Workspace
 ) -> CandidateStatus:

@@ -144,7 +144,8 @@ def boost(model: BoostingT, n_jobs: int | None, progress: Progress | None) -> Bo
 
     for number in range(settings.n_estimators):
         this_round = model.round_from(number, scores)
-        residuals = this_round.gradient.residuals
+        # Among classes, one score that overflows spoils every class's residual.
+        residuals = this_round.gradient.residuals[:, 0]
         if not -_LARGEST_RESIDUAL < residuals.min() <= residuals.max() < _LARGEST_RESIDUAL:
             raise ValueError(
                 tr(
