@@ -4,7 +4,6 @@ from treetutor.data.encoded import EncodedTable
 from treetutor.growing.buffers.frontier import (
     Frontier,
     count_waiting,
-    new_frontier,
     next_node,
     next_rows,
     pop,
@@ -14,6 +13,7 @@ from treetutor.growing.buffers.frontier import (
 from treetutor.growing.buffers.grower_state import (
     Grower,
     can_continue,
+    frontier_for,
     new_grower,
     split_node,
     totals_of,
@@ -39,7 +39,7 @@ from treetutor.splitting.best_split import best_split, cells_to_search
 from treetutor.splitting.choices import Choices, Surrogates
 from treetutor.splitting.criteria import Criterion
 from treetutor.splitting.rows import NodeRows, Training, node_stats_in
-from treetutor.tree.arrays import NONE, MissingPolicy, Stop, TreeArrays
+from treetutor.tree.arrays import NONE, Stop, TreeArrays
 from treetutor.tree.tree import Tree
 
 
@@ -96,19 +96,18 @@ def grow_on(
     builder: TreeBuilder, top: int, node_rows: NodeRows, training: Training, choices: Choices
 ) -> TreeBuilder:
     """Grow the subtree of the node `top`, which holds these rows and keeps any split that it has."""
-    return grow_with(new_grower(training, choices, node_rows), builder, top, node_rows)
+    grower = new_grower(training, choices, node_rows)
+    return grow_with(grower, builder, frontier_for(grower, top, node_rows))
 
 
-def grow_with(grower: Grower, builder: TreeBuilder, top: int, node_rows: NodeRows) -> TreeBuilder:
-    """`grow_on`, with scratch arrays that may have served another tree.
+def grow_with(grower: Grower, builder: TreeBuilder, frontier: Frontier) -> TreeBuilder:
+    """Grow until no node waits.
 
     `grow_nodes` allocates nothing, which would cost a small node more than its search. It returns here
     whenever a buffer is full, and now and then so that long work can be cancelled.
     """
-    training, choices = grower.training, grower.choices
-    cells = cells_to_search(training, choices, node_rows)
+    training, cells = grower.training, cells_to_search(grower.training, grower.choices, frontier.first)
     max_branches, grow_while_possible = len(grower.routes.shares), grow_nodes.sized_for(cells)
-    frontier = new_frontier(top, node_rows, max_branches, choices.missing_policy != MissingPolicy.FRACTIONS)
     while True:
         builder, frontier = with_capacity_to_split(builder, training, max_branches), repacked(frontier)
         if builder.tree.nodes[next_node(frontier)].n_children:  # its split is chosen, but not yet made

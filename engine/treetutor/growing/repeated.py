@@ -3,33 +3,36 @@
 import numpy as np
 
 from treetutor.data.schema import Floats, Integers
-from treetutor.growing.buffers.grower_state import new_grower
-from treetutor.growing.buffers.tree_builder import finish, new_builder
+from treetutor.growing.buffers.grower_state import Grower, frontier_for, new_grower
+from treetutor.growing.buffers.tree_builder import NO_LEAF_RECORD, TreeBuilder, finish, new_builder
 from treetutor.growing.grower import grow_with
 from treetutor.growing.partition import rows_at_root
 from treetutor.splitting.choices import Choices
-from treetutor.splitting.histograms import forget_nodes
 from treetutor.splitting.rows import Training
 from treetutor.tree.arrays import TreeArrays
 
 
 class RepeatedGrower:
-    """The grower with its root's rows and scratch arrays, which are made only once. For one thread."""
+    """The grower with all its buffers, which are made once and restored for each tree. For one thread."""
 
     def __init__(self, training: Training, choices: Choices) -> None:
-        self._root = rows_at_root(training)
-        self._grower = new_grower(training, choices, self._root)
+        root = rows_at_root(training)
+        self._grower = grower = new_grower(training, choices, root)
+        self._builder = builder = new_builder(training, choices, NO_LEAF_RECORD)
+        self._frontier = frontier = frontier_for(grower, 0, root)
+        changed = (
+            *(grower.cells_read, grower.workspace.histograms.labels),
+            *(builder.filled, builder.tree.nodes, builder.tree.tests),
+            *(frontier.filled, frontier.tops, frontier.waiting[:1]),
+        )
+        self._at_first = [(array.view(np.uint8).data, array.tobytes()) for array in changed]
 
     def grow(self, weights: Floats, targets: Floats, seed: int | None) -> tuple[TreeArrays, Integers]:
         """A tree, and each row's leaf, or 0 for a row that reaches none. Only Hessians may be new weights."""
-        training, choices = (
-            self._grower.training._replace(weights=weights, targets=targets),
-            self._grower.choices,
-        )
-        grower = self._grower._replace(
-            training=training, choices=choices if seed is None else choices._replace(seed=seed)
-        )
-        forget_nodes(grower.workspace.histograms)
-        grower.cells_read[0] = 0
-        builder = new_builder(training, choices, np.zeros(len(targets), np.int64))
-        return finish(grow_with(grower, builder, 0, self._root)), builder.leaf_of_row
+        for memory, content in self._at_first:
+            memory[:] = content
+        training, choices, *buffers = self._grower
+        training = training._replace(weights=weights, targets=targets)
+        grower = Grower._make((training, choices if seed is None else choices._replace(seed=seed), *buffers))
+        builder = TreeBuilder(self._builder.tree, self._builder.filled, np.zeros(len(targets), np.int64))
+        return finish(grow_with(grower, builder, self._frontier)), builder.leaf_of_row

@@ -82,22 +82,18 @@ def new_histograms(training: Training, choices: Choices, is_for_tree: bool) -> H
         np.empty((4, most + training.n_slots)),
     )
     sums = np.zeros((n_pages, training.n_slots, n_words * word_cells), np.complex128)
-    histograms = Histograms(sums, np.zeros(n_pages, LABEL), bin_counts, n_words, pools)
-    forget_nodes(histograms)
-    return histograms
-
-
-def forget_nodes(histograms: Histograms) -> None:
-    histograms.labels["node"] = NONE
+    labels = np.zeros(n_pages, LABEL)
+    labels["node"] = NONE
+    return Histograms(sums, labels, bin_counts, n_words, pools)
 
 
 @jitable
 def page_of(histograms: Histograms, node: int) -> int:
     """The page that holds this node, or NONE."""
-    found = NONE
     for page in range(len(histograms.labels)):
-        found = page if histograms.labels[page].node == node else found
-    return found
+        if histograms.labels[page].node == node:
+            return page
+    return NONE
 
 
 @jitable
@@ -208,7 +204,11 @@ def subtract(histograms: Histograms, whole: int, counted: int, rest: int, node: 
     left.weight, left.total = left.weight - taken.weight, left.total - taken.total
     left.squares -= taken.squares
     # As plain floats, several cells are subtracted in one instruction.
-    cells, all_rows, some = sums[rest, 0].view(np.float64), sums[whole, 0].view(np.float64), sums[counted, 0].view(np.float64)
+    cells, all_rows, some = (
+        sums[rest, 0].view(np.float64),
+        sums[whole, 0].view(np.float64),
+        sums[counted, 0].view(np.float64),
+    )
     for attribute in range(len(histograms.bin_counts) if taken.first_word != NONE else 0):
         start = 2 * attribute * _CELLS_PER_ATTRIBUTE
         for offset in range(2 * histograms.bin_counts[attribute]):

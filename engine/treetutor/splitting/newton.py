@@ -5,6 +5,8 @@ The score G²/(H + λ) is then the purity of the variance criterion, with λ add
 So with λ = 0 the same search serves gradient boosting's rows of weight 1, but leaves missing values out.
 """
 
+import numpy as np
+
 from treetutor.data.presorting import entry_of, position_of, rank_of
 from treetutor.data.schema import Floats, Integers
 from treetutor.jit.compiling import jitable, unsigned
@@ -18,6 +20,9 @@ LEFT, RIGHT = 0, 1
 LOWEST, HIGHEST = 0, 1
 # XGBoost's `kRtEps`, which a gain must exceed.
 SMALLEST_GAIN = 1e-6
+
+# A bin's entry has its code as both rank and position.
+_NEXT_BIN = entry_of(1, 1)
 
 # The tally −G and the weight H of some rows.
 Sums = tuple[float, float]
@@ -129,7 +134,7 @@ def add_up_bins(
     for code in range(histograms.bin_counts[attribute]):
         pair = sums[code]
         total, weight = total + pair.real, weight + pair.imag
-        histograms.pools.entries[unsigned(count)] = entry_of(code, code)
+        histograms.pools.entries[unsigned(count)] = code * _NEXT_BIN
         workspace.purity_below[unsigned(count)], workspace.purity_above[unsigned(count)] = total, weight
         count += int(pair.imag > 0)
     return count
@@ -161,12 +166,17 @@ def score_direction(
 
 @jitable
 def highest(gains: Floats, tolerance: float, takes_first: bool) -> int:
-    """The first or the last of the highest gains. Both ends are searched at once, which is faster."""
-    last, front, back = len(gains) - 1, NO_CUT, NO_CUT
-    for cut in range(last // 2 + 1):
-        front = gains[cut] if gains[cut] > front else front
-        back = gains[unsigned(last - cut)] if gains[unsigned(last - cut)] > back else back
-    floor, cut, step = max(front, back) - tolerance, 0 if takes_first else last, 1 if takes_first else -1
-    while gains[unsigned(cut)] < floor:
-        cut += step
-    return cut
+    """The first or the last of the highest gains.
+
+    Maxima of integers are taken several at a time, and those of floats are not. Read as integers, floats
+    keep their order if they are positive, and reverse it if they are negative.
+    """
+    bits, first, last = gains.view(np.int64), len(gains), 0
+    most = least = bits[0]
+    for cut in range(len(bits)):
+        most, least = max(most, bits[cut]), min(least, bits[cut])
+    floor = np.int64(most if most >= 0 else least).view(np.float64) - tolerance
+    for cut in range(len(gains)):
+        reaches_floor = gains[cut] >= floor
+        first, last = min(first, cut if reaches_floor else len(gains)), max(last, cut if reaches_floor else 0)
+    return min(first, last) if takes_first else last

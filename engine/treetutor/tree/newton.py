@@ -37,5 +37,5 @@ class NewtonTree(Tree):
     def outputs(self) -> Floats:
         """Each node's value −G/(H + λ), after α is taken off the size of G."""
         sums = self.gradient_sums * (not self.is_too_light)
-        shrunk = np.clip(sums, -self.reg_alpha, self.reg_alpha) - sums
+        shrunk = np.minimum(np.maximum(sums, -self.reg_alpha), self.reg_alpha) - sums
         return np.asarray(shrunk / (self.nodes["weight"] + self.reg_lambda) + 0.0)[:, None]

@@ -9,6 +9,7 @@ from treetutor.growing.buffers.frontier import (
     Frontier,
     add_used,
     is_ready,
+    new_frontier,
     next_node,
     next_rows,
     pop,
@@ -39,7 +40,7 @@ from treetutor.splitting.rows import (
     new_stats_buffers,
     sum_rows,
 )
-from treetutor.tree.arrays import NONE, Record, TreeArrays
+from treetutor.tree.arrays import NONE, MissingPolicy, Record, TreeArrays
 
 
 class Grower(NamedTuple):
@@ -61,6 +62,11 @@ def new_grower(training: Training, choices: Choices, node_rows: NodeRows) -> Gro
     routes = new_routes(n_rows, max(2, len(workspace.level_weights)))
     needs_only_bins = choices.has_exact_sums and searches_only_bins(training, choices)
     return Grower(training, choices, stats_buffers, workspace, routes, np.zeros(1, np.int64), needs_only_bins)
+
+
+def frontier_for(grower: Grower, top: int, node_rows: NodeRows) -> Frontier:
+    is_whole = grower.choices.missing_policy != MissingPolicy.FRACTIONS
+    return new_frontier(top, node_rows, len(grower.routes.shares), is_whole)
 
 
 @jitable

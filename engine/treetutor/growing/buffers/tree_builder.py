@@ -48,6 +48,7 @@ class TreeBuilder(NamedTuple):
 def new_builder(training: Training, choices: Choices, leaf_of_row: Integers) -> TreeBuilder:
     """A builder that holds only the root. It has the capacity for most small trees."""
     likely_nodes = min(len(training.weights) // 2, 2 << min(choices.max_depth, 30))
+    likely_nodes = min(likely_nodes, 2 * choices.max_leaves or likely_nodes)
     n_nodes = min(likely_nodes, _MOST_SLOTS_AT_FIRST // training.n_slots) + 16
     tree = TreeArrays(
         nodes=np.zeros(n_nodes, NODE),
