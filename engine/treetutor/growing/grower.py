@@ -97,7 +97,7 @@ def grow_on(
 ) -> TreeBuilder:
     """Grow the subtree of the node `top`, which holds these rows and keeps any split that it has."""
     grower = new_grower(training, choices, node_rows)
-    return grow_with(grower, builder, frontier_for(grower, top, node_rows))
+    return grow_with(grower, *make_room(grower, builder, frontier_for(grower, top, node_rows)))
 
 
 def grow_with(grower: Grower, builder: TreeBuilder, frontier: Frontier) -> TreeBuilder:
@@ -106,14 +106,22 @@ def grow_with(grower: Grower, builder: TreeBuilder, frontier: Frontier) -> TreeB
     `grow_nodes` allocates nothing, which would cost a small node more than its search. It returns here
     whenever a buffer is full, and now and then so that long work can be cancelled.
     """
-    training, cells = grower.training, cells_to_search(grower.training, grower.choices, frontier.first)
-    max_branches, grow_while_possible = len(grower.routes.shares), grow_nodes.sized_for(cells)
+    grow_while_possible = grow_nodes.sized_for(
+        cells_to_search(grower.training, grower.choices, frontier.first)
+    )
     while True:
-        builder, frontier = with_capacity_to_split(builder, training, max_branches), repacked(frontier)
-        if builder.tree.nodes[next_node(frontier)].n_children:  # its split is chosen, but not yet made
-            with job_of(cells):
-                split_node(grower, builder.tree, frontier)
         grow_while_possible(grower, builder, frontier)
         if not count_waiting(frontier) or is_cancelled():
             return builder
-        grower.cells_read[0] = 0
+        builder, frontier = make_room(grower, builder, frontier)
+
+
+def make_room(grower: Grower, builder: TreeBuilder, frontier: Frontier) -> tuple[TreeBuilder, Frontier]:
+    """Enlarge any buffer that is full, and divide the next node if its split is chosen but not yet made."""
+    builder = with_capacity_to_split(builder, grower.training, len(grower.routes.shares))
+    frontier = repacked(frontier)
+    if builder.tree.nodes[next_node(frontier)].n_children:
+        with job_of(cells_to_search(grower.training, grower.choices, frontier.first)):
+            split_node(grower, builder.tree, frontier)
+    grower.cells_read[0] = 0
+    return builder, frontier

@@ -1,10 +1,13 @@
 """Growing tree after tree on the same rows, as boosting does."""
 
+from typing import Any
+
 import numpy as np
+from numpy.typing import NDArray
 
 from treetutor.data.schema import Floats, Integers
 from treetutor.growing.buffers.grower_state import Grower, frontier_for, new_grower
-from treetutor.growing.buffers.tree_builder import NO_LEAF_RECORD, TreeBuilder, finish, new_builder
+from treetutor.growing.buffers.tree_builder import NO_LEAF_RECORD, TreeBuilder, new_builder
 from treetutor.growing.grower import grow_with
 from treetutor.growing.partition import rows_at_root
 from treetutor.splitting.choices import Choices
@@ -35,4 +38,20 @@ class RepeatedGrower:
         training = training._replace(weights=weights, targets=targets)
         grower = Grower._make((training, choices if seed is None else choices._replace(seed=seed), *buffers))
         builder = TreeBuilder(self._builder.tree, self._builder.filled, np.zeros(len(targets), np.int64))
-        return finish(grow_with(grower, builder, self._frontier)), builder.leaf_of_row
+        tree, filled, leaf_of_row = grow_with(grower, builder, self._frontier)
+        n_nodes, n_tests, n_levels, _ = filled.item()
+        parts = map(
+            _read_only_copy,
+            (
+                tree.nodes[:n_nodes],
+                tree.tallies[:n_nodes],
+                tree.tests[:n_tests],
+                tree.level_branches[:n_levels],
+            ),
+        )
+        return tree._make((*parts, *tree[4:])), leaf_of_row
+
+
+def _read_only_copy(array: NDArray[Any]) -> NDArray[Any]:
+    """Through bytes, since NumPy would copy records one field at a time."""
+    return np.ndarray(array.shape, array.dtype, array.tobytes())

@@ -21,7 +21,8 @@ class NewtonTree(Tree):
     def gradient_sums(self) -> Floats:
         """Each node's G, without the rounding error that is left where gradients cancel."""
         sums, weights = -self.arrays.tallies[:, 0], self.nodes["weight"]
-        return np.where(sums**2 <= 1e-24 * weights**2 * self.nodes["impurity"], 0.0, sums)
+        sums[sums * sums <= 1e-24 * weights * weights * self.nodes["impurity"]] = 0.0
+        return sums
 
     @property
     def gains(self) -> Floats:
@@ -36,6 +37,6 @@ class NewtonTree(Tree):
     @cached_property
     def outputs(self) -> Floats:
         """Each node's value −G/(H + λ), after α is taken off the size of G."""
-        sums = self.gradient_sums * (not self.is_too_light)
-        shrunk = np.minimum(np.maximum(sums, -self.reg_alpha), self.reg_alpha) - sums
-        return np.asarray(shrunk / (self.nodes["weight"] + self.reg_lambda) + 0.0)[:, None]
+        sums, alpha = np.zeros(self.n_nodes) if self.is_too_light else self.gradient_sums, self.reg_alpha
+        shrunk = (sums.clip(-alpha, alpha) if alpha else 0.0) - sums
+        return np.asarray(shrunk / (self.nodes["weight"] + self.reg_lambda))[:, None]

@@ -138,7 +138,7 @@ def boost(model: BoostingT, n_jobs: int | None, progress: Progress | None) -> Bo
     def add_tree(this_round: GradientRound, column: int) -> tuple[Tree, Floats]:
         """Grow one tree and add it to its own column of scores, which no other tree of the round reads."""
         tree, node_of_row = residual_trees.grow(this_round, column)
-        values = this_round.leaves(column, tree, node_of_row).values
+        values = this_round.node_values(column, tree, node_of_row)
         add_at_ends(scores[:, column : column + 1], settings.learning_rate * values[:, None], node_of_row)
         return tree, values
 

@@ -87,6 +87,9 @@ class GradientRound:
     def leaves(self, column: int, tree: Tree, node_of_row: Integers) -> LeafValues:
         return self.loss.leaf_values(LeafRows(tree, node_of_row, self.table.weights), self.gradient, column)
 
+    def node_values(self, column: int, tree: Tree, node_of_row: Integers) -> Floats:
+        return self.leaves(column, tree, node_of_row).values
+
     def step(self, column: int, tree: Tree) -> GradientStep:
         node_of_row = end_nodes(tree, self.table.values)
         leaves = self.leaves(column, tree, node_of_row)

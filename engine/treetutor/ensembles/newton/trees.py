@@ -74,7 +74,7 @@ def as_newton_tree(tree: Tree, settings: Settings | NewtonSettings) -> NewtonTre
 
 def _with_thresholds_in_range(tree: Tree) -> Tree:
     """Lower a threshold above all known values, if it is past the last date or the largest number."""
-    if not (tree.arrays.tests["high"] > LAST_DATE).any():
+    if not np.count_nonzero(tree.arrays.tests["high"] > LAST_DATE):
         return tree
     limits = np.array(
         [LAST_DATE if one.kind == "date" else sys.float_info.max for one in tree.schema.attributes]
@@ -143,6 +143,9 @@ class NewtonRound(GradientRound):
         assert isinstance(grown, NewtonTree)
         tree = pruned_by_gamma(grown, self.settings.gamma) if self.settings.prunes_afterwards else grown
         return _with_thresholds_in_range(tree)
+
+    def node_values(self, column: int, tree: Tree, node_of_row: Integers) -> Floats:
+        return tree.outputs[:, 0]
 
     def leaves(self, column: int, tree: Tree, node_of_row: Integers) -> LeafValues:
         return LeafValues(np.zeros(tree.n_nodes), tree.outputs[:, 0], np.ones(tree.n_nodes))
