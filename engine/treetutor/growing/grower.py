@@ -1,5 +1,7 @@
 """The one grower. Every algorithm is this loop under different `Choices`."""
 
+from collections.abc import Callable
+
 from treetutor.data.encoded import EncodedTable
 from treetutor.growing.buffers.frontier import (
     Frontier,
@@ -97,18 +99,22 @@ def grow_on(
 ) -> TreeBuilder:
     """Grow the subtree of the node `top`, which holds these rows and keeps any split that it has."""
     grower = new_grower(training, choices, node_rows)
-    return grow_with(grower, *make_room(grower, builder, frontier_for(grower, top, node_rows)))
+    builder, frontier = make_room(grower, builder, frontier_for(grower, top, node_rows))
+    grow_while_possible = grow_nodes.sized_for(cells_to_search(training, choices, node_rows))
+    return grow_with(grow_while_possible, grower, builder, frontier)
 
 
-def grow_with(grower: Grower, builder: TreeBuilder, frontier: Frontier) -> TreeBuilder:
-    """Grow until no node waits.
+def grow_with(
+    grow_while_possible: Callable[[Grower, TreeBuilder, Frontier], None],
+    grower: Grower,
+    builder: TreeBuilder,
+    frontier: Frontier,
+) -> TreeBuilder:
+    """Call `grow_nodes`, compiled or not, until no node waits.
 
-    `grow_nodes` allocates nothing, which would cost a small node more than its search. It returns here
-    whenever a buffer is full, and now and then so that long work can be cancelled.
+    It allocates nothing, which would cost a small node more than its search. It returns here whenever a
+    buffer is full, and now and then so that long work can be cancelled.
     """
-    grow_while_possible = grow_nodes.sized_for(
-        cells_to_search(grower.training, grower.choices, frontier.first)
-    )
     while True:
         grow_while_possible(grower, builder, frontier)
         if not count_waiting(frontier) or is_cancelled():

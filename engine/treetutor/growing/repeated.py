@@ -8,8 +8,10 @@ from numpy.typing import NDArray
 from treetutor.data.schema import Floats, Integers
 from treetutor.growing.buffers.grower_state import Grower, frontier_for, new_grower
 from treetutor.growing.buffers.tree_builder import NO_LEAF_RECORD, TreeBuilder, new_builder
-from treetutor.growing.grower import grow_with
+from treetutor.growing.grower import grow_nodes, grow_with
 from treetutor.growing.partition import rows_at_root
+from treetutor.jit.same_types import SameTypes
+from treetutor.splitting.best_split import cells_to_search
 from treetutor.splitting.choices import Choices
 from treetutor.splitting.rows import Training
 from treetutor.tree.arrays import TreeArrays
@@ -23,6 +25,7 @@ class RepeatedGrower:
         self._grower = grower = new_grower(training, choices, root)
         self._builder = builder = new_builder(training, choices, NO_LEAF_RECORD)
         self._frontier = frontier = frontier_for(grower, 0, root)
+        self._grow_nodes, self._cells = SameTypes(grow_nodes), cells_to_search(training, choices, root)
         changed = (
             *(grower.cells_read, grower.workspace.histograms.labels),
             *(builder.filled, builder.tree.nodes, builder.tree.tests),
@@ -35,10 +38,15 @@ class RepeatedGrower:
         for memory, content in self._at_first:
             memory[:] = content
         training, choices, *buffers = self._grower
+        weights, targets = (
+            np.ascontiguousarray(weights, np.float64),
+            np.ascontiguousarray(targets, np.float64),
+        )
         training = training._replace(weights=weights, targets=targets)
         grower = Grower._make((training, choices if seed is None else choices._replace(seed=seed), *buffers))
         builder = TreeBuilder(self._builder.tree, self._builder.filled, np.zeros(len(targets), np.int64))
-        tree, filled, leaf_of_row = grow_with(grower, builder, self._frontier)
+        grow_while_possible = self._grow_nodes.sized_for(self._cells)
+        tree, filled, leaf_of_row = grow_with(grow_while_possible, grower, builder, self._frontier)
         n_nodes, n_tests, n_levels, _ = filled.item()
         parts = map(
             _read_only_copy,

@@ -201,6 +201,10 @@ class Kernel(Generic[Arguments, Result]):
                 return partial(self._interpret, coming)
         return self.compiled()
 
+    @property
+    def is_compiled(self) -> bool:
+        return self._compiled is not None
+
     def compiled(self) -> Callable[Arguments, Result]:
         return self._compiled or self._call_first
 

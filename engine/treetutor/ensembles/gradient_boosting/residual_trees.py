@@ -4,8 +4,6 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
-import numpy as np
-
 from treetutor.data.encoded import EncodedTable
 from treetutor.data.schema import Integers
 from treetutor.ensembles.gradient_boosting.steps import GradientRound
@@ -47,5 +45,5 @@ class ResidualTrees:
         self._idle.append(prepared)
         tree = this_round.finished(grown)
         # The grower places neither a row that it does not learn from, nor one that stays at an inner node.
-        are_placed = tree.n_nodes == grown.n_nodes and np.count_nonzero(leaf_of_row) == table.n_rows
+        are_placed = tree.n_nodes == grown.n_nodes and leaf_of_row.min() > 0
         return tree, leaf_of_row if are_placed else end_nodes(tree, table.values)
