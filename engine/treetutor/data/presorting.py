@@ -4,6 +4,8 @@ A sorted entry is one integer: the value's rank in the high half, and the row's 
 node in the low half. A scan finds equal neighbours without looking up any value.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from treetutor.data.schema import Floats, Integers
@@ -11,6 +13,10 @@ from treetutor.jit.compiling import jitable
 from treetutor.properties import cached_property
 
 MISSING_RANK = 2**31 - 1
+# Up to this many distinct values are few: their ranks fit in a byte.
+FEW_VALUES = 256
+# In a smaller table, little would be gained by treating them apart.
+_FEWEST_ROWS_TO_RANK = 1000
 _POSITION_BITS = 32
 _POSITION_MASK = 2**32 - 1
 
@@ -39,30 +45,62 @@ def moved_to(entry: int, position: int) -> int:
     return (entry & ~_POSITION_MASK) | position
 
 
+class SortedColumns(NamedTuple):
+    """A list of sorted entries for each numeric attribute. Those with few values come last."""
+
+    lists: Integers
+    order_index: Integers  # each attribute's list; -1 for categories
+    ranks: Integers  # for each of the last lists, each row's rank
+    distinct: Floats  # and each rank's value, which is ∞ for missing
+
+
 class Presorted:
-    """A table's sorted lists, made when first needed: boosting and extra-trees never ask."""
+    """A table's sorted columns, made when first needed: boosting and extra-trees never ask."""
 
     def __init__(self, values: Floats, numeric: list[int]) -> None:
         self._values, self._numeric = values, numeric
 
     @cached_property
-    def lists(self) -> Integers:
+    def columns(self) -> SortedColumns:
         return presort(self._values, self._numeric)
 
 
-def presort(values: Floats, numeric: list[int]) -> Integers:
-    """One row of sorted entries for each numeric attribute; missing values come last."""
-    n_rows = values.shape[1]
-    ordered = np.empty((len(numeric), n_rows), np.int64)
-    for entries, attribute in zip(ordered, numeric, strict=True):
-        column = np.fmin(values[attribute], np.inf) + 0.0  # NaN becomes ∞, and −0 becomes 0
-        positions, ascending = _stable_sort(column)
-        entries[:1], entries[1:] = 0, ascending[1:] != ascending[:-1]
-        entries.cumsum(out=entries)
-        entries[np.searchsorted(ascending, np.inf) :] = MISSING_RANK
-        entries <<= _POSITION_BITS
-        entries |= positions
-    return ordered
+def presort(values: Floats, numeric: list[int]) -> SortedColumns:
+    n_attributes, n_rows = values.shape
+    lists, order_index = np.empty((len(numeric), n_rows), np.int64), np.full(n_attributes, -1, np.int64)
+    ranks, distinct = np.empty(lists.shape, np.uint8), np.empty((len(numeric), FEW_VALUES))
+    n_many, first_few = 0, len(numeric)
+    for attribute in numeric:
+        entries = lists[n_many]
+        ascending = sort_into(entries, values[attribute])
+        starts = _starts_of_few_values(ascending)
+        if starts is None:
+            order_index[attribute], n_many = n_many, n_many + 1
+            continue
+        order_index[attribute] = first_few = first_few - 1
+        lists[first_few], distinct[first_few, : len(starts)] = entries, ascending[starts]
+        runs = np.diff(starts, append=n_rows)
+        ranks[first_few][positions_of(entries)] = np.arange(len(starts), dtype=np.uint8).repeat(runs)
+    return SortedColumns(lists, order_index, ranks[n_many:], distinct[n_many:])
+
+
+def sort_into(entries: Integers, column: Floats) -> Floats:
+    """Fill in a column's sorted entries, and return their values. Missing ones come last, as ∞."""
+    positions, ascending = _stable_sort(np.fmin(column, np.inf) + 0.0)  # adding turns −0 into 0
+    entries[:1], entries[1:] = 0, ascending[1:] != ascending[:-1]
+    entries.cumsum(out=entries)
+    entries[np.searchsorted(ascending, np.inf) :] = MISSING_RANK
+    entries <<= _POSITION_BITS
+    entries |= positions
+    return ascending
+
+
+def _starts_of_few_values(ascending: Floats) -> Integers | None:
+    """Where each distinct value starts, unless they are many."""
+    if len(ascending) < _FEWEST_ROWS_TO_RANK:
+        return None
+    is_new = np.append(True, ascending[1:] != ascending[:-1])
+    return np.flatnonzero(is_new) if np.count_nonzero(is_new) <= FEW_VALUES else None
 
 
 def _stable_sort(column: Floats) -> tuple[Integers, Floats]:

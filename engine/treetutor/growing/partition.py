@@ -18,6 +18,7 @@ from treetutor.growing.buffers.row_buffer import (
 )
 from treetutor.jit.compiling import Kernel, jitable, job_of, unsigned
 from treetutor.splitting.candidates import clear
+from treetutor.splitting.choices import Choices, Surrogates
 from treetutor.splitting.rows import NodeRows, Training
 from treetutor.splitting.thresholds import count_known
 from treetutor.tree.arrays import NONE, MissingPolicy, Record, TreeArrays
@@ -51,8 +52,10 @@ def root_rows(training: Training) -> NodeRows:
 _root_rows = Kernel(root_rows)
 
 
-def rows_at_root(training: Training) -> NodeRows:
-    """`root_rows`, called from Python."""
+def rows_at_root(training: Training, choices: Choices) -> NodeRows:
+    """`root_rows`, called from Python. Only surrogates need the sorted lists of counted attributes."""
+    if choices.surrogates == Surrogates.NEVER:
+        training = training._replace(ordered=training.ordered[: training.n_listed])
     with job_of(training.ordered.size // _ROWS_PER_CELL):
         return _root_rows.sized_for(len(training.weights) // _ROWS_PER_CELL)(training)
 
@@ -114,7 +117,7 @@ def find_branches(
     """Fill in each row's branch, or NONE."""
     test = tree.tests[node.first_test]
     column, first_high = training.values[test.attribute], first_bin_above(training, test)
-    if test.first_level == NONE and len(node_rows.ordered):
+    if 0 <= training.order_index[test.attribute] < len(node_rows.ordered):
         entries = node_rows.ordered[training.order_index[test.attribute]]
         branches_by_order(tree, test, column, node_rows, entries, branches)
     elif first_high != NONE:

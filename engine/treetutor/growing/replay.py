@@ -22,6 +22,7 @@ from treetutor.splitting.binned import pooled
 from treetutor.splitting.candidates import CandidateStatus, Workspace, count_levels, new_workspace
 from treetutor.splitting.categories import branches_on_each_value, tally_levels
 from treetutor.splitting.choices import Choices, Cuts
+from treetutor.splitting.counting import in_order_of
 from treetutor.splitting.gain_floor import gain_floor, is_grouped
 from treetutor.splitting.merging import MERGE, merge_values
 from treetutor.splitting.newton import RIGHT, running_sums, score_direction
@@ -55,7 +56,7 @@ class Replay:
         self.table, self.tree = table, tree
         self.settings = settings.resolved(table.schema)
         self.training, self.choices = prepare(table, settings)
-        self._root = rows_at_root(self.training)
+        self._root = rows_at_root(self.training, self.choices)
         self._path_rows: list[tuple[int, list[NodeRows]]] = []
         # The grower's functions are compiled for arrays that can be written to.
         self._copy: tuple[Tree, TreeArrays] | None = None
@@ -119,7 +120,10 @@ class Replay:
             else:
                 if is_binned:
                     stats = pooled(training, choices, stats, 0, attribute, workspace.histograms)
-                entries = stats.ordered[0 if is_binned else training.order_index[attribute]]
+                    entries = stats.ordered[0]
+                else:
+                    stats, entries, column = in_order_of(training, stats, attribute, workspace)
+                    edges = (column, column)
                 places = stats.rows[positions_of(entries)]
                 score_sorted(training, choices, stats, entries, edges, attribute, workspace)
             cuts = np.flatnonzero(workspace.cut_gains[: max(count_known(entries) - 1, 0)] != NO_CUT)

@@ -6,6 +6,7 @@ import numpy as np
 
 from treetutor.data.binning import NO_BINS
 from treetutor.data.encoded import EncodedTable
+from treetutor.data.presorting import SortedColumns
 from treetutor.data.schema import Flags, Floats, Integers, Schema
 from treetutor.growing.costs import cost_matrix, cost_weights, weighs_rows
 from treetutor.growing.newton import NewtonTreeSettings, for_newton
@@ -22,6 +23,8 @@ from treetutor.tree.decision_rule import DecisionRule, majority
 
 NO_LIMIT = 2**31 - 1
 MANY_VALUED_SHARE = 0.3
+# With more, a small node takes longer to look through its empty counts than to scan a list.
+_MOST_CLASSES_TO_COUNT = 16
 
 _CRITERIA = {
     "entropy": Criterion.ENTROPY,
@@ -117,29 +120,45 @@ def _training(table: EncodedTable, settings: Settings) -> Training:
         many_valued = ~is_numeric & (n_levels + 1 >= MANY_VALUED_SHARE * table.weights.sum() - 1e-6)
         many_valued &= not settings.subsets
     winnowed = set(map(schema.index_of, settings.winnowed))
-    columns = np.arange(len(n_levels))
+    by_column = np.arange(len(n_levels))
     if settings.random_ties:
-        np.random.default_rng(settings.random_state).shuffle(columns)
-    preference = dict.fromkeys([*map(schema.index_of, settings.tie_order), *columns.tolist()])
+        np.random.default_rng(settings.random_state).shuffle(by_column)
+    preference = dict.fromkeys([*map(schema.index_of, settings.tie_order), *by_column.tolist()])
     min_level_rows = np.zeros(len(n_levels), np.int64)
     for name, n_rows in settings.min_category_rows:
         min_level_rows[schema.index_of(name)] = n_rows
     bins = (table.bins or table.with_bins().bins) if settings.cuts == "binned" else None
+    columns = table.presorted.columns if settings.cuts == "every" else _unsorted(order_index, table.n_rows)
+    n_counted = len(columns.ranks) if _can_count_values(schema, settings) else 0
     return Training(
         values=table.values,
         targets=table.targets,
         weights=table.weights,
         repeats=np.empty(0) if table.repeats is None or table.repeats.max() <= 1 else table.repeats,
-        ordered=table.presorted.lists if settings.cuts == "every" else np.empty((0, table.n_rows), np.int64),
+        ordered=columns.lists,
+        n_listed=len(columns.lists) - n_counted,
+        ranks=columns.ranks[:n_counted],
+        distinct=columns.distinct[:n_counted],
         bin_codes=(bins or NO_BINS).codes,
         bin_edges=(bins or NO_BINS).edges,
-        order_index=order_index,
+        order_index=columns.order_index,
         first_level=first_level,
         min_level_rows=min_level_rows,
         preference=np.array([index for index in preference if index not in winnowed], np.int64),
         many_valued=many_valued & ~many_valued.all(),
         n_slots=max(len(schema.classes), 1),
     )
+
+
+def _unsorted(order_index: Integers, n_rows: int) -> SortedColumns:
+    lists, ranks = np.empty((0, n_rows), np.int64), np.empty((0, n_rows), np.uint8)
+    return SortedColumns(lists, order_index, ranks, np.empty((0, 0)))
+
+
+def _can_count_values(schema: Schema, settings: Settings) -> bool:
+    """Whether to count the attributes with few values. J48's and Newton's searches need each row apart."""
+    needs_rows = settings.preset.counts_known_rows or isinstance(settings, NewtonTreeSettings)
+    return not needs_rows and len(schema.classes) <= _MOST_CLASSES_TO_COUNT
 
 
 @lru_cache(maxsize=64)

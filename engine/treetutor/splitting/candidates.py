@@ -7,11 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from treetutor.data.presorting import FEW_VALUES
 from treetutor.data.schema import Floats, Integers, Records
 from treetutor.jit.compiling import jitable
 from treetutor.splitting.choices import Choices
 from treetutor.splitting.criteria import Criterion
 from treetutor.splitting.histograms import Histograms, new_histograms
+from treetutor.splitting.pools import Pools, new_pools
 from treetutor.splitting.rows import Training
 from treetutor.tree.arrays import record_type
 
@@ -69,6 +71,8 @@ class Workspace(NamedTuple):
     level_tallies: Floats
     level_weights: Floats
     level_sizes: Floats
+    value_totals: Floats  # by rank and slot, for `pool_by_value`
+    pools: Pools
     histograms: Histograms
 
 
@@ -76,6 +80,7 @@ def new_workspace(training: Training, choices: Choices, n_rows: int, is_for_tree
     n_attributes = len(training.values)
     most_levels = int((training.first_level[1:] - training.first_level[:-1]).max(initial=0))
     n_bits = min(n_rows.bit_length(), _MOST_BITS_TO_LOOK_UP) if choices.criterion == Criterion.ENTROPY else 0
+    n_cells = FEW_VALUES << (training.n_slots - 1).bit_length() if len(training.ranks) else 0
     return Workspace(
         candidates=np.zeros(n_attributes, CANDIDATE),
         groups=np.zeros(training.first_level[-1], np.int32),
@@ -91,6 +96,8 @@ def new_workspace(training: Training, choices: Choices, n_rows: int, is_for_tree
         level_tallies=np.empty((most_levels, training.n_slots)),
         level_weights=np.empty(most_levels),
         level_sizes=np.empty(most_levels),
+        value_totals=np.zeros((n_cells, 4)),
+        pools=new_pools(max(n_cells, training.bin_edges.shape[2] * training.n_slots) + 1),
         histograms=new_histograms(training, choices, is_for_tree),
     )
 

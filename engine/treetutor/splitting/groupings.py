@@ -43,19 +43,18 @@ def score_groupings(
 ) -> CandidateStatus:
     search = new_search(training, choices, stats, attribute, workspace)
     n_present, n_common = len(search.present), put_rare_last(search, training.min_level_rows[attribute])
+    alone = search.present[n_common:]
     if choices.categories == Categories.ONE_AGAINST_REST:
         try_each_alone(search, search.present[: 1 if n_present == 2 else n_present])
-    elif training.n_slots <= 2:
-        # With a mean or two classes, the best subset is a prefix in this order (Breiman et al.).
-        try_prefixes(search, 0, n_common)
-    elif n_common == n_present <= MOST_LEVELS_FOR_EVERY_SUBSET:
+    elif training.n_slots > 2 and n_common == n_present <= MOST_LEVELS_FOR_EVERY_SUBSET:
         try_every_subset(search)
     else:
-        for slot in range(training.n_slots):
-            if workspace.known_tally[slot] > 0:
+        # With a mean or two classes, the best subset is a prefix in one order (Breiman et al.).
+        for slot in range(training.n_slots if training.n_slots > 2 else 1):
+            if training.n_slots <= 2 or workspace.known_tally[slot] > 0:
                 try_prefixes(search, slot, n_common)
-    if n_common < n_present and count_levels(training, attribute) <= MOST_LEVELS_TO_TRY_ALONE:
-        try_each_alone(search, search.present[n_common:])
+    if len(alone) and count_levels(training, attribute) <= MOST_LEVELS_TO_TRY_ALONE:
+        try_each_alone(search, alone)
     if workspace.candidates[attribute].n_tried == 0:
         return CandidateStatus.TOO_FEW_ROWS
     record_best_grouping(search)
@@ -121,7 +120,7 @@ def try_each_alone(search: Search, levels: Integers) -> None:
         move(search, level)
 
 
-@jitable(allocates=True)
+@jitable(pasted=True)
 def try_prefixes(search: Search, slot: int, n_common: int) -> None:
     """Order the categories by their mean, or their share of one class, and cut that order at each place.
 

@@ -26,6 +26,9 @@ class Training(NamedTuple):
     weights: Floats
     repeats: Floats  # empty unless some row stands for several
     ordered: Integers  # empty unless every cut is tried
+    n_listed: int  # nodes keep these first lists. The other attributes are counted, from the next two fields
+    ranks: Integers
+    distinct: Floats
     bin_codes: Integers  # these two are empty unless the cuts are binned
     bin_edges: Floats
     order_index: Integers  # each attribute's row of `ordered`; NONE for categories

@@ -9,6 +9,7 @@ from treetutor.data.schema import Floats, Integers
 from treetutor.jit.compiling import jitable, unsigned
 from treetutor.splitting.candidates import CandidateStatus, Workspace, clear, reaches
 from treetutor.splitting.choices import Choices, Placement, Ranking
+from treetutor.splitting.counting import in_order_of
 from treetutor.splitting.criteria import (
     Criterion,
     purity_from_terms,
@@ -34,8 +35,8 @@ _MIDPOINT_TOLERANCE = 1e-6
 def score_numeric(
     training: Training, choices: Choices, stats: NodeStats, attribute: int, workspace: Workspace
 ) -> CandidateStatus:
-    ordered, column = stats.ordered[training.order_index[attribute]], training.values[attribute]
-    return score_sorted(training, choices, stats, ordered, (column, column), attribute, workspace)
+    rows, ordered, column = in_order_of(training, stats, attribute, workspace)
+    return score_sorted(training, choices, rows, ordered, (column, column), attribute, workspace)
 
 
 @jitable(hot=True)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from treetutor.data.schema import Flags, Floats, Integers, Records
-from treetutor.jit.compiling import Kernel, jitable
+from treetutor.jit.compiling import Kernel
 from treetutor.pruning.steps import Stage, Steps, cutting
 from treetutor.tree.editing import children_of, leaf_errors, sum_over_leaves
 
@@ -18,28 +18,31 @@ def collapse(steps: Steps, share: float | None = None) -> Steps:
         as_subtree = sum_over_leaves(tree, as_leaf)
         is_useless = (as_subtree >= as_leaf - COLLAPSE_SLACK) & (tree.nodes["n_children"] > 0)
     else:
-        as_subtree, is_useless = np.zeros(tree.n_nodes), np.zeros(tree.n_nodes, np.bool_)
-        _find_useless.sized_for(tree.n_nodes)(tree.nodes, 0, share, as_leaf, as_subtree, is_useless)
+        is_useless, as_subtree = useless_splits(tree.nodes, 0, share, as_leaf)
     nodes = _topmost.sized_for(tree.n_nodes)(tree.nodes, is_useless)
     decisions = cutting(nodes)
     decisions["as_leaf"], decisions["as_subtree"] = as_leaf[nodes], as_subtree[nodes]
     return steps.then(Stage.COLLAPSE, decisions)
 
 
-@jitable
-def find_useless(
+def useless_splits(nodes: Records, first: int, share: float, as_leaf: Floats) -> tuple[Flags, Floats]:
+    """For the nodes from `first` on, whether C5.0 collapses each, and the errors of its subtree."""
+    as_subtree, is_useless = np.zeros(len(as_leaf)), np.zeros(len(as_leaf), np.bool_)
+    _find_useless.sized_for(len(as_leaf))(nodes, first, share, as_leaf, as_subtree, is_useless)
+    return is_useless, as_subtree
+
+
+@Kernel
+def _find_useless(
     nodes: Records, first: int, share: float, as_leaf: Floats, as_subtree: Floats, is_useless: Flags
 ) -> None:
-    """Fill in the last two arrays, for the nodes from `first` on. A useless child counts as a leaf."""
+    """Fill in the last two arrays. A useless child counts as a leaf."""
     for index in range(len(as_leaf) - 1, -1, -1):
         node = nodes[first + index]
         for child in range(node.first_child - first, node.first_child - first + node.n_children):
             is_leaf = is_useless[child] or nodes[first + child].n_children == 0
             as_subtree[index] += as_leaf[child] if is_leaf else as_subtree[child]
         is_useless[index] = node.n_children > 0 and as_subtree[index] >= share * as_leaf[index]
-
-
-_find_useless = Kernel(find_useless)
 
 
 @Kernel

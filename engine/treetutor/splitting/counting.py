@@ -1,0 +1,57 @@
+"""Putting a node's rows in order of a numeric attribute.
+
+Most attributes have a sorted list at each node. One with few distinct values needs none: its rows are counted
+by value, which is quicker than scanning a list, and saves dividing that list at every split.
+"""
+
+import math
+
+from treetutor.data.presorting import MISSING_RANK, entry_of
+from treetutor.data.schema import Floats, Integers
+from treetutor.jit.compiling import jitable, unsigned
+from treetutor.splitting.candidates import Workspace
+from treetutor.splitting.pools import AMOUNT, SIZE, WEIGHT, Pools, pooled_rows
+from treetutor.splitting.rows import NodeStats, Training
+
+
+@jitable(pasted=True)
+def in_order_of(
+    training: Training, stats: NodeStats, attribute: int, workspace: Workspace
+) -> tuple[NodeStats, Integers, Floats]:
+    """The node's rows or their pools, the sorted entries of those, and their values by row number."""
+    index = training.order_index[attribute]
+    if index < training.n_listed:
+        return stats, stats.ordered[index], training.values[attribute]
+    ranks, values = training.ranks[index - training.n_listed], training.distinct[index - training.n_listed]
+    count = pool_by_value(stats, ranks, values, workspace.value_totals, workspace.pools)
+    return pooled_rows(stats, workspace.pools, count), workspace.pools.entries[:count], values
+
+
+@jitable(hot=True)
+def pool_by_value(stats: NodeStats, ranks: Integers, values: Floats, totals: Floats, pools: Pools) -> int:
+    """Make a pool of each value and class that has rows, and return their number. `totals` stays all 0."""
+    slot_bits = 0
+    while 1 << slot_bits < len(stats.tally):
+        slot_bits += 1
+    lowest, highest = len(totals), 0
+    for position in range(len(stats.rows)):
+        cell = int(ranks[unsigned(int(stats.rows[position]))]) << slot_bits | int(stats.slots[position])
+        own = totals[unsigned(cell)]
+        own[AMOUNT] += stats.amounts[position]
+        own[WEIGHT] += stats.weights[position]
+        own[SIZE] += stats.sizes[position]
+        lowest, highest = min(lowest, cell), max(highest, cell)
+
+    # The processor cannot predict which cells are empty, so the others are listed without a jump.
+    cells, count = pools.entries, 0
+    for cell in range(lowest, highest + 1):
+        cells[unsigned(count)] = cell
+        count += int(totals[unsigned(cell), WEIGHT] > 0)
+    for index in range(count):
+        cell = unsigned(int(cells[index]))
+        rank = pools.ranks[index] = cell >> slot_bits
+        pools.slots[index] = cell - (rank << slot_bits)
+        pools.entries[index] = entry_of(MISSING_RANK if values[rank] == math.inf else rank, index)
+        for kind in range(SIZE + 1):
+            pools.totals[kind, index], totals[cell, kind] = totals[cell, kind], 0.0
+    return count
