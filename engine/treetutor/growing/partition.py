@@ -4,19 +4,21 @@ import numpy as np
 
 from treetutor.data.binning import CODES_IN_A_WORD, code_in
 from treetutor.data.presorting import position_of
-from treetutor.data.schema import Flags, Floats, Integers
+from treetutor.data.schema import Floats, Integers
 from treetutor.growing.buffers.row_buffer import (
     EVERY_BRANCH,
     Routes,
     count_rows,
+    filter_lists,
     new_routes,
     new_row_buffer,
     number_rows,
     number_two_way,
+    partition_lists,
     partition_rows,
     rows_in_buffer,
 )
-from treetutor.jit.compiling import Kernel, jitable, job_of, unsigned
+from treetutor.jit.compiling import jitable, job_of, unsigned
 from treetutor.splitting.candidates import clear
 from treetutor.splitting.choices import Choices, Surrogates
 from treetutor.splitting.rows import NodeRows, Training
@@ -27,78 +29,77 @@ from treetutor.tree.routing import branch_at_node, branch_by_test, branch_by_thr
 _ROWS_PER_CELL = 10
 
 
-@jitable(allocates=True)
-def root_rows(training: Training) -> NodeRows:
-    """The root's rows: all that have any weight."""
-    n_rows = len(training.weights)
-    rows, n_counting = np.empty(n_rows, np.int32), 0
-    for row in range(n_rows):
-        rows[row] = row
-        n_counting += int(training.weights[row] > 0)
+def rows_at_root(training: Training, choices: Choices | None = None) -> NodeRows:
+    """The root's rows: all that have any weight. Only surrogates need the lists of counted attributes."""
+    rows, n_rows = (training.weights > 0).nonzero()[0].astype(np.int32), len(training.weights)
+    ordered = training.ordered[: training.n_listed if choices and choices.surrogates == Surrogates.NEVER else None]
+    if len(rows) < n_rows:
+        kept = np.empty(len(ordered) * len(rows) + 1, np.int64)
+        if len(ordered):
+            destinations = np.full(n_rows, NONE, np.int32)
+            destinations[rows] = np.arange(len(rows), dtype=np.int32)
+            with job_of(ordered.size // _ROWS_PER_CELL):
+                filter_lists(ordered, destinations, kept)
+        ordered = kept[:-1].reshape(len(ordered), len(rows))
     is_out = np.ones(len(training.values), np.bool_)
-    for attribute in training.preference:
-        is_out[attribute] = False
-    everything = NodeRows(rows, np.ones(n_rows), training.ordered, is_out)
-    if n_counting == n_rows:
-        return everything
-    routes = new_routes(n_rows, 1)
-    for row in range(n_rows):
-        routes.branches[row] = 0 if training.weights[row] > 0 else NONE
-    routes.shares[0] = 1.0
-    number_rows(routes, n_rows, 1)
-    return children_by(routes, everything, 1, is_out, len(everything.ordered))[0]
+    is_out[training.preference] = False
+    return NodeRows(rows, np.ones(len(rows)), ordered, is_out)
 
 
-_root_rows = Kernel(root_rows)
-
-
-def rows_at_root(training: Training, choices: Choices) -> NodeRows:
-    """`root_rows`, called from Python. Only surrogates need the sorted lists of counted attributes."""
-    if choices.surrogates == Surrogates.NEVER:
-        training = training._replace(ordered=training.ordered[: training.n_listed])
-    with job_of(training.ordered.size // _ROWS_PER_CELL):
-        return _root_rows.sized_for(len(training.weights) // _ROWS_PER_CELL)(training)
-
-
-@jitable(allocates=True)
-def partition(
-    training: Training,
-    tree: TreeArrays,
-    node: Record,
-    node_rows: NodeRows,
-    marks_used: bool,
-    keeps_order: bool,
+def partition_in_order(
+    training: Training, tree: TreeArrays, node: Record, node_rows: NodeRows, marks_used: bool
 ) -> list[NodeRows]:
-    """Each child's rows. `marks_used` bars a tested category further down; a search needs `keeps_order`."""
-    routes, used = new_routes(len(node_rows.rows), node.n_children), node_rows.used
+    """Each child's rows with their sorted lists. `marks_used` bars a tested category further down."""
+    n_children, n_lists, used = int(node.n_children), len(node_rows.ordered), node_rows.used
+    routes, test = new_routes(len(node_rows.rows), n_children), tree.tests[node.first_test]
     plan_routes(training, tree, node, node_rows, routes)
-    if marks_used and tree.tests[node.first_test].first_level != NONE:
+    if marks_used and test.first_level != NONE:
         used = used.copy()
-        used[tree.tests[node.first_test].attribute] = True
-    n_lists = len(node_rows.ordered) if keeps_order else 0
-    return children_by(routes, node_rows, int(node.n_children), used, n_lists)
+        used[test.attribute] = True
+    row_buffer = new_row_buffer(routes.starts[n_children], n_lists, node_rows, False)
+    partition_rows(node_rows, routes, n_children, row_buffer, 0)
+    partition_lists(node_rows.ordered, routes, n_children, row_buffer.entries)
+    return [
+        rows_in_buffer(row_buffer, routes.starts[branch], count_rows(routes, branch), n_lists, used)
+        for branch in range(n_children)
+    ]
+
+
+@jitable(pasted=True)
+def partition(training: Training, tree: TreeArrays, node: Record, node_rows: NodeRows) -> list[NodeRows]:
+    """Each child's rows, without sorted lists."""
+    routes, test = new_routes(len(node_rows.rows), node.n_children), tree.tests[node.first_test]
+    branches_by_value(tree, test, training.values[test.attribute], node_rows, routes.branches)
+    complete_routes(training, tree, node, node_rows, routes)
+    return children_by(routes, node_rows, int(node.n_children))
 
 
 @jitable(allocates=True)
-def children_by(
-    routes: Routes, node_rows: NodeRows, n_branches: int, used: Flags, n_lists: int
-) -> list[NodeRows]:
-    row_buffer = new_row_buffer(routes.starts[n_branches], n_lists, node_rows, False)
-    partition_rows(node_rows, routes, n_branches, n_lists, row_buffer, 0)
+def children_by(routes: Routes, node_rows: NodeRows, n_branches: int) -> list[NodeRows]:
+    row_buffer = new_row_buffer(routes.starts[n_branches], 0, node_rows, False)
+    partition_rows(node_rows, routes, n_branches, row_buffer, 0)
     children = []
     for branch in range(n_branches):
         start, n_rows = routes.starts[branch], count_rows(routes, branch)
-        children.append(rows_in_buffer(row_buffer, start, n_rows, n_lists, used))
+        children.append(rows_in_buffer(row_buffer, start, n_rows, 0, node_rows.used))
     return children
 
 
-@jitable
+@jitable(pasted=True)
 def plan_routes(
     training: Training, tree: TreeArrays, node: Record, node_rows: NodeRows, routes: Routes
 ) -> None:
     """Fill in `routes`: each row's branch, and the size of each child."""
+    find_branches(training, tree, node, node_rows, routes.branches[: len(node_rows.rows)])
+    complete_routes(training, tree, node, node_rows, routes)
+
+
+@jitable
+def complete_routes(
+    training: Training, tree: TreeArrays, node: Record, node_rows: NodeRows, routes: Routes
+) -> None:
+    """Given the branches that the test finds, route the rows that it does not, and size the children."""
     branches = routes.branches[: len(node_rows.rows)]
-    find_branches(training, tree, node, node_rows, branches)
     if node.n_children == 2 and number_two_way(routes, len(node_rows.rows)):
         return
     if tree.missing_policy == MissingPolicy.DEFAULT_BRANCH:

@@ -12,7 +12,7 @@ from treetutor.data.encoded import EncodedTable
 from treetutor.data.presorting import positions_of
 from treetutor.data.schema import Floats, Integers, Records
 from treetutor.growing.costs import cost_weights, reweighted, weighs_rows
-from treetutor.growing.partition import partition, rows_at_root
+from treetutor.growing.partition import partition_in_order, rows_at_root
 from treetutor.growing.settings import Settings
 from treetutor.growing.setup import prepare
 from treetutor.jit.compiling import jitable, job_of
@@ -151,7 +151,7 @@ class Replay:
             self._copy = self.tree, draft_of(self.tree)
         tree, marks_used = self._copy[1], branches_on_each_value(self.choices)
         with job_of(len(node_rows.rows) * len(self.training.values) // _SEARCHES_PER_TREE):
-            return partition(self.training, tree, tree.nodes[node], node_rows, marks_used, True)
+            return partition_in_order(self.training, tree, tree.nodes[node], node_rows, marks_used)
 
 
 @jitable(hot=True)

@@ -13,7 +13,7 @@ from numba.core.registry import CPUDispatcher
 
 from treetutor.jit.cache_files import CacheFiles
 from treetutor.jit.cancelling import compiler_checkpoint
-from treetutor.jit.marks import AnyFunction, Mark, callees_of, digest, mark_of
+from treetutor.jit.marks import AnyFunction, Jitable, callees_of, digest, mark_of
 
 _callables: dict[AnyFunction, Any] = {}
 _lock = threading.RLock()
@@ -64,18 +64,18 @@ def code_for(function: AnyFunction, arguments: tuple[object, ...]) -> Any:
     return dispatcher_of(function).compile(tuple(map(typeof, arguments)))
 
 
-def _options(mark: Mark) -> dict[str, Any]:
+def _options(mark: Jitable) -> dict[str, Any]:
     # Each is named, since a function would inherit the others from its first caller.
     usual = {"_nrt": True, "forceinline": False, "fastmath": False, "error_model": "numpy", "nogil": False}
     return usual | {"no_cpython_wrapper": not mark.is_entry, "no_cfunc_wrapper": True} | mark.options
 
 
-def _overloaded(mark: Mark) -> AnyFunction:
+def _overloaded(mark: Jitable) -> AnyFunction:
     extending.overload(mark.function, jit_options=_options(mark), strict=False)(mark.choose)
     return mark.function
 
 
-def _new_dispatcher(mark: Mark, cached: bool) -> Dispatcher:
+def _new_dispatcher(mark: Jitable, cached: bool) -> Dispatcher:
     function = mark.function
     assert isinstance(function, FunctionType)
     # A copy calls dispatchers, and the original stays plain Python. `register_jitable` would do that too,

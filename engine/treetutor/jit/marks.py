@@ -14,7 +14,7 @@ AnyFunction = Callable[..., Any]
 
 
 @dataclass
-class Mark:
+class Jitable:
     """How to compile one function."""
 
     function: AnyFunction
@@ -24,14 +24,14 @@ class Mark:
 
 
 # By the object that callers name: the function itself, or for a hot function its kernel.
-marks: dict[int, Mark] = {}
+marks: dict[int, Jitable] = {}
 
 
-def mark_of(function: AnyFunction) -> Mark:
-    return marks.setdefault(id(function), Mark(function))
+def mark_of(function: AnyFunction) -> Jitable:
+    return marks.setdefault(id(function), Jitable(function))
 
 
-def callees_of(function: AnyFunction) -> dict[str, Mark]:
+def callees_of(function: AnyFunction) -> dict[str, Jitable]:
     """The marked functions that this one calls directly, by the names that it knows them by."""
     return {name: marks[id(value)] for name, value in _globals_of(function) if id(value) in marks}
 
@@ -40,7 +40,7 @@ def callees_of(function: AnyFunction) -> dict[str, Mark]:
 def reached_from(function: AnyFunction) -> tuple[AnyFunction, ...]:
     """The function, and all that is compiled with it."""
     if choose := mark_of(function).choose:
-        return (choose,)
+        return (choose, *(value for _, value in _globals_of(choose) if isinstance(value, FunctionType)))
     below = (each for callee in callees_of(function).values() for each in reached_from(callee.function))
     return tuple(dict.fromkeys([function, *below]))
 

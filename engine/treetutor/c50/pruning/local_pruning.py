@@ -14,7 +14,7 @@ from treetutor.c50.pruning.raising import branch_to_raise, estimate_raising
 from treetutor.c50.pruning.regrowing import regrow
 from treetutor.data.schema import Floats, Integers
 from treetutor.growing.buffers.tree_builder import FILLED, NO_LEAF_RECORD, TreeBuilder, finish, resized
-from treetutor.growing.partition import root_rows
+from treetutor.growing.partition import rows_at_root
 from treetutor.jit.compiling import Kernel, compile_if_slow, jitable
 from treetutor.pruning.pessimistic.ancestors import HeldRows, hold_rows, new_rows, release_rows
 from treetutor.pruning.pessimistic.raising import RaisingTrial, new_trial, try_raising
@@ -65,7 +65,7 @@ def prune_locally(steps: Steps, pruner: LocalPruner) -> Steps:
     builder = TreeBuilder(draft, filled, NO_LEAF_RECORD)
     pruner = pruner._replace(training=pruner.training._replace(ordered=pruner.training.ordered[:0]))
     log, last, labels = _prune.sized_for(5 * len(pruner.training.weights))(
-        pruner, builder, new_step_log(steps.start)
+        pruner, rows_at_root(pruner.training, pruner.choices), builder, new_step_log(steps.start)
     )
     if len(last.nodes) > steps.start.n_nodes:
         last.nodes[: len(draft.nodes)] = steps.start.nodes
@@ -77,7 +77,9 @@ def prune_locally(steps: Steps, pruner: LocalPruner) -> Steps:
 
 
 @Kernel
-def _prune(pruner: LocalPruner, given: TreeBuilder, empty: StepLog) -> tuple[StepLog, TreeArrays, Integers]:
+def _prune(
+    pruner: LocalPruner, root: NodeRows, given: TreeBuilder, empty: StepLog
+) -> tuple[StepLog, TreeArrays, Integers]:
     # Copies, so that a job that gives way can start again.
     builder = TreeBuilder(finish(given), given.filled.copy(), given.leaf_of_row)
     log = StepLog(empty.decisions, empty.edits, empty.filled.copy())
@@ -85,8 +87,8 @@ def _prune(pruner: LocalPruner, given: TreeBuilder, empty: StepLog) -> tuple[Ste
         builder, np.zeros(0), np.zeros(0, np.int64), np.zeros(0, np.int64), pruner.summaries
     )
     label_new_nodes(state, 0)
-    stack = [(0, root_rows(pruner.training), False, pruner.regrows)]
-    no_rows = new_rows(0, stack[0][1])
+    stack = [(0, root, False, pruner.regrows)]
+    no_rows = new_rows(0, root)
     ancestors = [HeldRows(no_rows, no_rows.rows, 0)]
     while stack:
         compile_if_slow()

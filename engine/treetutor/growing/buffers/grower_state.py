@@ -20,6 +20,7 @@ from treetutor.growing.buffers.row_buffer import (
     Routes,
     count_rows,
     new_routes,
+    partition_lists,
     partition_rows,
 )
 from treetutor.growing.buffers.tree_builder import TreeBuilder, has_capacity_to_split
@@ -100,8 +101,10 @@ def split_node(grower: Grower, tree: TreeArrays, frontier: Frontier) -> None:
     start = reserve(frontier, node, routes.starts[node.n_children])
     if start == NONE:
         return
-    n_lists = len(node_rows.ordered) if node.depth + 1 < choices.max_depth else 0
-    partition_rows(node_rows, routes, int(node.n_children), n_lists, frontier.row_buffer, start)
+    partition_rows(node_rows, routes, int(node.n_children), frontier.row_buffer, start)
+    if node.depth + 1 < choices.max_depth:
+        entries = frontier.row_buffer.entries[start * len(node_rows.ordered) :]
+        partition_lists(node_rows.ordered, routes, int(node.n_children), entries)
     if is_worth_subtracting(workspace.histograms, node.depth + 1, len(node_rows.rows)):
         build_child_histograms(grower, frontier, node, len(node_rows.rows), start)
     used, test = pop(frontier), tree.tests[node.first_test]

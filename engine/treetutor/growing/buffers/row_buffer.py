@@ -105,31 +105,33 @@ def number_rows(routes: Routes, n_rows: int, n_branches: int) -> None:
 
 @jitable
 def partition_rows(
-    node_rows: NodeRows, routes: Routes, n_branches: int, n_lists: int, row_buffer: RowBuffer, start: int
+    node_rows: NodeRows, routes: Routes, n_branches: int, row_buffer: RowBuffer, start: int
 ) -> None:
-    """Write the children's rows into the buffer from `start` on, with `n_lists` sorted lists each."""
+    """Write the children's rows and fractions into the buffer from `start` on."""
     rows, fractions, entries, is_whole = row_buffer
-    target = RowBuffer(rows[start:], fractions[start:], entries[start * n_lists :], is_whole)
+    target = RowBuffer(rows[start:], fractions[start:], entries, is_whole)
     if routes.is_two_way[0]:
         partition_in_two(node_rows.rows, routes, target.rows)
         if not is_whole:
             partition_in_two(node_rows.fractions, routes, target.fractions)
-        if n_lists:
-            second = target.entries[routes.starts[1] * n_lists :]
-            partition_lists_in_two(node_rows.ordered, routes, target.entries, second)
     else:
-        distribute(node_rows, routes, n_branches, n_lists, target)
+        place_rows(node_rows, routes, n_branches, target)
 
 
-@jitable(inline=False, hot=True)
-def distribute(node_rows: NodeRows, routes: Routes, n_branches: int, n_lists: int, target: RowBuffer) -> None:
-    place_rows(node_rows, routes, n_branches, target)
-    if n_branches > _MOST_BRANCHES_TO_FILTER:
-        scatter_lists(node_rows.ordered[:n_lists], routes, n_branches, target.entries)
+@jitable
+def partition_lists(ordered: Integers, routes: Routes, n_branches: int, target: Integers) -> None:
+    """Write the children's sorted lists into `target`, child after child."""
+    if not len(ordered):
         return
-    for branch in range(n_branches if n_lists else 0):
-        if count_rows(routes, branch):
-            filter_lists(node_rows.ordered, routes, branch, target.entries[routes.starts[branch] * n_lists :])
+    if routes.is_two_way[0]:
+        partition_lists_in_two(ordered, routes, target, target[routes.starts[1] * len(ordered) :])
+    elif n_branches > _MOST_BRANCHES_TO_FILTER:
+        scatter_lists(ordered, routes, n_branches, target)
+    else:
+        for branch in range(n_branches):
+            if count_rows(routes, branch):
+                find_destinations(routes, branch, routes.scratch[: ordered.shape[1]])
+                filter_lists(ordered, routes.scratch, target[routes.starts[branch] * len(ordered) :])
 
 
 @jitable(hot=True)
@@ -155,7 +157,7 @@ def partition_lists_in_two(ordered: Integers, routes: Routes, first: Integers, s
         n_first += 1 - (move & 1)
 
 
-@jitable
+@jitable(hot=True)
 def place_rows(node_rows: NodeRows, routes: Routes, n_branches: int, row_buffer: RowBuffer) -> None:
     for position in range(len(node_rows.rows)):
         row, fraction = node_rows.rows[position], node_rows.fractions[position]
@@ -173,13 +175,17 @@ def place_rows(node_rows: NodeRows, routes: Routes, n_branches: int, row_buffer:
                     row_buffer.fractions[place] = fraction * routes.shares[branch]
 
 
-@jitable
-def filter_lists(ordered: Integers, routes: Routes, branch: int, kept: Integers) -> None:
-    """Fill one branch's sorted lists. Each entry is written, and overwritten if it is another's."""
-    branches, destinations = routes.branches, routes.scratch
-    for position in range(ordered.shape[1]):
-        belongs = (branches[position] == branch) | (branches[position] == EVERY_BRANCH)
+@jitable(hot=True)
+def find_destinations(routes: Routes, branch: int, destinations: Integers) -> None:
+    """Fill in each row's position in this branch, or NONE."""
+    for position in range(len(destinations)):
+        belongs = (routes.branches[position] == branch) | (routes.branches[position] == EVERY_BRANCH)
         destinations[position] = routes.new_positions[position] if belongs else NONE
+
+
+@jitable(inline=False, hot=True)
+def filter_lists(ordered: Integers, destinations: Integers, kept: Integers) -> None:
+    """Keep the entries whose rows have a destination. Each is written, and overwritten if it has none."""
     entries, n_kept = ordered.reshape(ordered.size), 0
     for place in range(len(entries)):
         destination = int(destinations[position_of(entries[place])])
@@ -187,7 +193,7 @@ def filter_lists(ordered: Integers, routes: Routes, branch: int, kept: Integers)
         n_kept += int(destination != NONE)
 
 
-@jitable
+@jitable(hot=True)
 def scatter_lists(ordered: Integers, routes: Routes, n_branches: int, target: Integers) -> None:
     cursors, entries = routes.cursors, ordered.reshape(ordered.size)
     for branch in range(n_branches):

@@ -36,4 +36,4 @@ def rows_by_mark(node_rows: NodeRows, ends: Integers, marks: Integers, n_marks: 
     for position in range(len(node_rows.rows)):
         routes.branches[position] = marks[ends[node_rows.rows[position]]] - 1
     number_rows(routes, len(node_rows.rows), n_marks)
-    return children_by(routes, node_rows, n_marks, node_rows.used, len(node_rows.ordered))
+    return children_by(routes, node_rows, n_marks)

@@ -10,7 +10,7 @@ import numpy as np
 
 from treetutor.data.encoded import EncodedTable
 from treetutor.data.schema import Floats
-from treetutor.growing.partition import root_rows
+from treetutor.growing.partition import rows_at_root
 from treetutor.growing.settings import Settings
 from treetutor.jit.compiling import Kernel, jitable
 from treetutor.pruning.pessimistic.ancestors import HeldRows, hold_rows, new_rows, release_rows
@@ -69,16 +69,18 @@ def prune_pessimistically(steps: Steps, table: EncodedTable, settings: Settings,
         estimates=np.full(len(draft.nodes), math.nan),
         trial=new_trial(draft, summaries),
     )
-    log = _prune.sized_for(5 * table.n_rows)(pruner, new_step_log(steps.start))
+    log = _prune.sized_for(5 * table.n_rows)(
+        pruner, rows_at_root(training, choices), new_step_log(steps.start)
+    )
     n_decisions, n_edits = log.filled
     return steps.then_edit(Stage.METHOD, log.decisions[:n_decisions], log.edits.first(n_edits))
 
 
 @Kernel
-def _prune(pruner: PessimisticPruner, log: StepLog) -> StepLog:
+def _prune(pruner: PessimisticPruner, root: NodeRows, log: StepLog) -> StepLog:
     draft = pruner.draft
-    stack = [(0, root_rows(pruner.training), False)]
-    no_rows = new_rows(0, stack[0][1])
+    stack = [(0, root, False)]
+    no_rows = new_rows(0, root)
     ancestors = [HeldRows(no_rows, no_rows.rows, 0)]
     while stack:
         place, node_rows, has_pruned_children = stack.pop()

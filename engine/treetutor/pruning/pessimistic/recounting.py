@@ -7,7 +7,7 @@ import numpy as np
 from treetutor.data.encoded import EncodedTable
 from treetutor.data.schema import Integers, Records
 from treetutor.growing.buffers.tree_builder import record_totals, resized
-from treetutor.growing.partition import partition, root_rows
+from treetutor.growing.partition import partition, rows_at_root
 from treetutor.growing.settings import Settings
 from treetutor.growing.setup import prepare
 from treetutor.jit.callbacks import is_cancelled
@@ -50,7 +50,7 @@ def rows_of_children(
     training: Training, draft: TreeArrays, place: int, node_rows: NodeRows
 ) -> list[NodeRows]:
     """Each child's rows. A small child gets a copy, or it would keep its siblings' rows in memory too."""
-    children = partition(training, draft, draft.nodes[place], node_rows, False, False)
+    children = partition(training, draft, draft.nodes[place], node_rows)
     for branch, child in enumerate(children):
         if _SMALL_CHILD_RATIO * len(child.rows) < len(node_rows.rows):
             children[branch] = new_rows(len(child.rows), child)
@@ -84,18 +84,18 @@ def recount(
     return changed
 
 
+_recount = Kernel(recount)
+
+
 def recounted(draft: TreeArrays, table: EncodedTable, settings: Settings) -> TreeArrays:
     """Bring all of a draft's counts up to date."""
     training, choices = prepare_unsorted(table, settings)
     # With the rows not taken as complete, no node is passed over.
     summaries = no_summaries(training, len(draft.nodes), False)
-    _recount_all.sized_for(5 * table.n_rows)(training, choices, draft, summaries)
+    _recount.sized_for(5 * table.n_rows)(
+        training, choices, draft, 0, rows_at_root(training, choices), summaries
+    )
     return draft
-
-
-@Kernel
-def _recount_all(training: Training, choices: Choices, draft: TreeArrays, summaries: Summaries) -> None:
-    recount(training, choices, draft, 0, root_rows(training), summaries)
 
 
 @jitable
