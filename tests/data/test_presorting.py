@@ -19,7 +19,7 @@ def test_entries_are_in_order_of_value_and_then_of_row(n_rows):
         entries = lists[index].tolist()
         if index >= n_listed:
             looked_up = values_by_rank[index - n_listed, ranks_by_row[index - n_listed]]
-            assert looked_up.tolist() == [math.inf if math.isnan(value) else value for value in column]
+            assert np.array_equal(looked_up, column, equal_nan=True)
         distinct = sorted({value for value in column if not math.isnan(value)})
         ranks = [MISSING_RANK if math.isnan(value) else distinct.index(value) for value in column]
         expected = sorted(zip(ranks, range(n_rows), strict=True))

@@ -51,7 +51,7 @@ class SortedColumns(NamedTuple):
     lists: Integers
     order_index: Integers  # each attribute's list; -1 for categories
     ranks: Integers  # for each of the last lists, each row's rank
-    distinct: Floats  # and each rank's value, which is ∞ for missing
+    distinct: Floats  # and each rank's value, or NaN
 
 
 class Presorted:
@@ -78,7 +78,8 @@ def presort(values: Floats, numeric: list[int]) -> SortedColumns:
             order_index[attribute], n_many = n_many, n_many + 1
             continue
         order_index[attribute] = first_few = first_few - 1
-        lists[first_few], distinct[first_few, : len(starts)] = entries, ascending[starts]
+        lists[first_few] = entries
+        distinct[first_few, : len(starts)] = np.where(ascending[starts] < np.inf, ascending[starts], np.nan)
         runs = np.diff(starts, append=n_rows)
         ranks[first_few][positions_of(entries)] = np.arange(len(starts), dtype=np.uint8).repeat(runs)
     return SortedColumns(lists, order_index, ranks[n_many:], distinct[n_many:])

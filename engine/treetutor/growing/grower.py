@@ -81,7 +81,7 @@ def grow_by(table: EncodedTable, settings: Settings, training: Training, choices
     """Grow a tree from what `prepare` returned, which the caller may have changed."""
     choices = without_enums(choices)
     builder = new_builder(training, choices, NO_LEAF_RECORD)
-    arrays = finish(grow_on(builder, 0, rows_at_root(training), training, choices))
+    arrays = finish(grow_on(builder, 0, rows_at_root(training, choices), training, choices))
     return tree_from(arrays, table, settings, training, choices)
 
 

@@ -29,10 +29,10 @@ from treetutor.tree.routing import branch_at_node, branch_by_test, branch_by_thr
 _ROWS_PER_CELL = 10
 
 
-def rows_at_root(training: Training, choices: Choices | None = None) -> NodeRows:
+def rows_at_root(training: Training, choices: Choices) -> NodeRows:
     """The root's rows: all that have any weight. Only surrogates need the lists of counted attributes."""
     rows, n_rows = (training.weights > 0).nonzero()[0].astype(np.int32), len(training.weights)
-    ordered = training.ordered[: training.n_listed if choices and choices.surrogates == Surrogates.NEVER else None]
+    ordered = training.ordered[: training.n_listed if choices.surrogates == Surrogates.NEVER else None]
     if len(rows) < n_rows:
         kept = np.empty(len(ordered) * len(rows) + 1, np.int64)
         if len(ordered):
@@ -118,9 +118,15 @@ def find_branches(
     """Fill in each row's branch, or NONE."""
     test = tree.tests[node.first_test]
     column, first_high = training.values[test.attribute], first_bin_above(training, test)
-    if 0 <= training.order_index[test.attribute] < len(node_rows.ordered):
-        entries = node_rows.ordered[training.order_index[test.attribute]]
-        branches_by_order(tree, test, column, node_rows, entries, branches)
+    index = training.order_index[test.attribute]
+    if 0 <= index < len(node_rows.ordered):
+        branches_by_order(tree, test, column, node_rows, node_rows.ordered[index], branches)
+    elif 0 <= index - training.n_listed < len(training.ranks):
+        ranks, values = (
+            training.ranks[index - training.n_listed],
+            training.distinct[index - training.n_listed],
+        )
+        branches_by_rank(tree, test, ranks, values, node_rows.rows, branches)
     elif first_high != NONE:
         branches_by_bin(training, int(test.attribute), first_high, node_rows, branches)
     else:
@@ -159,6 +165,17 @@ def branches_by_order(
     for place in range(len(entries)):
         branch = test.low_branch ^ int(place >= n_low)
         branches[position_of(entries[place])] = branch if place < n_known else NONE
+
+
+@jitable(hot=True)
+def branches_by_rank(
+    tree: TreeArrays, test: Record, ranks: Integers, values: Floats, rows: Integers, branches: Integers
+) -> None:
+    """`find_branches` for a counted attribute, whose ranks are more likely to be in the processor's cache."""
+    threshold, low_branch = test.threshold, int(test.low_branch)
+    for position in range(len(rows)):
+        value = values[ranks[unsigned(int(rows[position]))]]
+        branches[position] = branch_by_threshold(threshold, tree.strict, low_branch, value)
 
 
 @jitable

@@ -21,7 +21,7 @@ class RepeatedGrower:
     """The grower with all its buffers, which are made once and restored for each tree. For one thread."""
 
     def __init__(self, training: Training, choices: Choices) -> None:
-        root = rows_at_root(training)
+        root = rows_at_root(training, choices)
         self._grower = grower = new_grower(training, choices, root)
         self._builder = builder = new_builder(training, choices, NO_LEAF_RECORD)
         self._frontier = frontier = frontier_for(grower, 0, root)

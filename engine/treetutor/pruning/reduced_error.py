@@ -89,7 +89,7 @@ def compare_with_leaf(
         set_children(tracker, rows_at, place, 0)
 
 
-@jitable(allocates=True)
+@jitable(pasted=True)
 def set_children(tracker: LossTracker, rows_at: list[RowShares], place: int, n_children: int) -> None:
     row_shares = remove_rows(tracker, rows_at, place)
     tracker.draft.nodes[place].n_children = n_children

@@ -13,7 +13,7 @@ from treetutor.jit.compiling import jitable
 from treetutor.splitting.choices import Choices
 from treetutor.splitting.criteria import Criterion
 from treetutor.splitting.histograms import Histograms, new_histograms
-from treetutor.splitting.pools import Pools, new_pools
+from treetutor.splitting.pools import N_TOTALS, Pools, new_pools
 from treetutor.splitting.rows import Training
 from treetutor.tree.arrays import record_type
 
@@ -96,7 +96,7 @@ def new_workspace(training: Training, choices: Choices, n_rows: int, is_for_tree
         level_tallies=np.empty((most_levels, training.n_slots)),
         level_weights=np.empty(most_levels),
         level_sizes=np.empty(most_levels),
-        value_totals=np.zeros((n_cells, 4)),
+        value_totals=np.zeros(n_cells * N_TOTALS),
         pools=new_pools(max(n_cells, training.bin_edges.shape[2] * training.n_slots) + 1),
         histograms=new_histograms(training, choices, is_for_tree),
     )

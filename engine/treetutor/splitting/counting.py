@@ -10,7 +10,7 @@ from treetutor.data.presorting import MISSING_RANK, entry_of
 from treetutor.data.schema import Floats, Integers
 from treetutor.jit.compiling import jitable, unsigned
 from treetutor.splitting.candidates import Workspace
-from treetutor.splitting.pools import AMOUNT, SIZE, WEIGHT, Pools, pooled_rows
+from treetutor.splitting.pools import AMOUNT, N_TOTALS, SIZE, WEIGHT, Pools, pooled_rows
 from treetutor.splitting.rows import NodeStats, Training
 
 
@@ -35,23 +35,24 @@ def pool_by_value(stats: NodeStats, ranks: Integers, values: Floats, totals: Flo
         slot_bits += 1
     lowest, highest = len(totals), 0
     for position in range(len(stats.rows)):
-        cell = int(ranks[unsigned(int(stats.rows[position]))]) << slot_bits | int(stats.slots[position])
-        own = totals[unsigned(cell)]
-        own[AMOUNT] += stats.amounts[position]
-        own[WEIGHT] += stats.weights[position]
-        own[SIZE] += stats.sizes[position]
+        rank = unsigned(int(ranks[unsigned(int(stats.rows[position]))]))
+        cell = unsigned(rank << slot_bits | int(stats.slots[position]))
+        totals[unsigned(N_TOTALS * cell + AMOUNT)] += stats.amounts[position]
+        totals[unsigned(N_TOTALS * cell + WEIGHT)] += stats.weights[position]
+        totals[unsigned(N_TOTALS * cell + SIZE)] += stats.sizes[position]
         lowest, highest = min(lowest, cell), max(highest, cell)
 
     # The processor cannot predict which cells are empty, so the others are listed without a jump.
     cells, count = pools.entries, 0
     for cell in range(lowest, highest + 1):
         cells[unsigned(count)] = cell
-        count += int(totals[unsigned(cell), WEIGHT] > 0)
+        count += int(totals[unsigned(N_TOTALS * cell + WEIGHT)] > 0)
     for index in range(count):
         cell = unsigned(int(cells[index]))
         rank = pools.ranks[index] = cell >> slot_bits
         pools.slots[index] = cell - (rank << slot_bits)
-        pools.entries[index] = entry_of(MISSING_RANK if values[rank] == math.inf else rank, index)
-        for kind in range(SIZE + 1):
-            pools.totals[kind, index], totals[cell, kind] = totals[cell, kind], 0.0
+        pools.entries[index] = entry_of(MISSING_RANK if math.isnan(values[rank]) else rank, index)
+        for kind in range(N_TOTALS):
+            place = unsigned(N_TOTALS * cell + kind)
+            pools.totals[kind, index], totals[place] = totals[place], 0.0
     return count

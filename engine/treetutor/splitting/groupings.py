@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from treetutor.data.schema import Floats, Integers
+from treetutor.data.schema import Floats, Integers, Records
 from treetutor.jit.compiling import jitable
 from treetutor.splitting.candidates import CandidateStatus, Workspace, clear, count_levels, reaches
 from treetutor.splitting.choices import Categories, Choices
@@ -20,11 +20,17 @@ MOST_LEVELS_TO_TRY_ALONE = 1000
 
 
 class Search(NamedTuple):
-    """A grouping in progress. Categories change sides one at a time; `workspace.tally` is side 0's."""
+    """A grouping in progress. Categories change sides one at a time."""
 
     choices: Choices
-    workspace: Workspace
+    candidates: Records
     attribute: int
+    level_tallies: Floats
+    level_weights: Floats
+    level_sizes: Floats
+    known_tally: Floats
+    tally: Floats  # side 0's
+    other_tally: Floats
     present: Integers
     sides: Integers  # of each category, now
     best_sides: Integers
@@ -79,8 +85,14 @@ def new_search(
     candidate.gain, candidate.n_tried, candidate.n_branches = -math.inf, 0, 2
     return Search(
         choices=choices,
-        workspace=workspace,
+        candidates=workspace.candidates,
         attribute=attribute,
+        level_tallies=workspace.level_tallies,
+        level_weights=workspace.level_weights,
+        level_sizes=workspace.level_sizes,
+        known_tally=workspace.known_tally,
+        tally=workspace.tally,
+        other_tally=workspace.other_tally,
         present=present[:n_present],
         sides=sides,
         best_sides=workspace.groups[first : first + n_levels],
@@ -102,7 +114,7 @@ def put_rare_last(search: Search, min_rows: int) -> int:
         return len(present)
     rare = search.sides  # free until the search starts
     for level in present:
-        if search.workspace.level_sizes[level] < min_rows:
+        if search.level_sizes[level] < min_rows:
             rare[n_rare], n_rare = level, n_rare + 1
         else:
             present[n_common], n_common = level, n_common + 1
@@ -126,13 +138,13 @@ def try_prefixes(search: Search, slot: int, n_common: int) -> None:
 
     The rare ones, which follow the first `n_common`, take one place in the order together.
     """
-    workspace, present = search.workspace, search.present
+    present = search.present
     keys, rare_amount, rare_weight = np.empty(min(n_common + 1, len(present))), 0.0, 0.0
     for index, level in enumerate(present[:n_common]):
-        keys[index] = workspace.level_tallies[level, slot] / workspace.level_weights[level]
+        keys[index] = search.level_tallies[level, slot] / search.level_weights[level]
     for level in present[n_common:]:
-        rare_amount += workspace.level_tallies[level, slot]
-        rare_weight += workspace.level_weights[level]
+        rare_amount += search.level_tallies[level, slot]
+        rare_weight += search.level_weights[level]
     if n_common < len(present):
         keys[n_common] = rare_amount / rare_weight
     restart(search)
@@ -156,7 +168,7 @@ def try_every_subset(search: Search) -> None:
 
 @jitable
 def restart(search: Search) -> None:
-    clear(search.workspace.tally)
+    clear(search.tally)
     clear(search.moved)
     for level in search.present:
         search.sides[level] = 1
@@ -164,31 +176,29 @@ def restart(search: Search) -> None:
 
 @jitable
 def move(search: Search, level: int) -> None:
-    workspace = search.workspace
     sign = 1.0 if search.sides[level] == 1 else -1.0
     search.sides[level] = 1 - search.sides[level]
-    search.moved[0] += sign * workspace.level_weights[level]
-    search.moved[1] += sign * workspace.level_sizes[level]
-    for slot in range(len(workspace.tally)):
-        workspace.tally[slot] += sign * workspace.level_tallies[level, slot]
+    search.moved[0] += sign * search.level_weights[level]
+    search.moved[1] += sign * search.level_sizes[level]
+    for slot in range(len(search.tally)):
+        search.tally[slot] += sign * search.level_tallies[level, slot]
 
 
-@jitable
+@jitable(inline=False)
 def consider(search: Search) -> None:
     """Score the present grouping, and keep it if it is the best so far."""
-    workspace, choices = search.workspace, search.choices
-    candidate = workspace.candidates[search.attribute]
+    choices, candidate = search.choices, search.candidates[search.attribute]
     weight, size = search.moved[0], search.moved[1]
     if not reaches(choices, min(size, search.known_size - size), choices.min_leaf):
         return
     if choices.is_newton:
-        node, known = (search.node_total, search.node_weight), (workspace.known_tally[0], search.known_weight)
-        improvement, default_branch = best_default_branch(choices, node, known, (workspace.tally[0], weight))
+        node, known = (search.node_total, search.node_weight), (search.known_tally[0], search.known_weight)
+        improvement, default_branch = best_default_branch(choices, node, known, (search.tally[0], weight))
     else:
-        for slot in range(len(workspace.tally)):
-            workspace.other_tally[slot] = workspace.known_tally[slot] - workspace.tally[slot]
-        sides_purity = purity(choices.criterion, workspace.tally, weight)
-        sides_purity += purity(choices.criterion, workspace.other_tally, search.known_weight - weight)
+        for slot in range(len(search.tally)):
+            search.other_tally[slot] = search.known_tally[slot] - search.tally[slot]
+        sides_purity = purity(choices.criterion, search.tally, weight)
+        sides_purity += purity(choices.criterion, search.other_tally, search.known_weight - weight)
         improvement, default_branch = max(sides_purity - search.known_purity, 0.0), 0
     gain = improvement / search.node_weight
     candidate.n_tried += int(gain != -math.inf)
@@ -205,17 +215,17 @@ def record_best_grouping(search: Search) -> None:
     for level in search.present:
         if search.best_sides[level] == 0:
             move(search, level)
-    workspace, weight = search.workspace, search.moved[0]
+    weight = search.moved[0]
     other_weight = search.known_weight - weight
     total = other_total = 0.0
-    for slot in range(len(workspace.tally)):
+    for slot in range(len(search.tally)):
         value = 1 if search.choices.criterion == Criterion.VARIANCE else slot
-        total += value * workspace.tally[slot]
-        other_total += value * (workspace.known_tally[slot] - workspace.tally[slot])
+        total += value * search.tally[slot]
+        other_total += value * (search.known_tally[slot] - search.tally[slot])
     if search.choices.categories == Categories.BEST_SUBSET and total * other_weight >= other_total * weight:
         for level in search.present:
             search.best_sides[level] = 1 - search.best_sides[level]
-        workspace.candidates[search.attribute].default_branch ^= int(search.choices.is_newton)
-    workspace.candidates[search.attribute].split_information = split_information(
+        search.candidates[search.attribute].default_branch ^= int(search.choices.is_newton)
+    search.candidates[search.attribute].split_information = split_information(
         x_log_x(weight) + x_log_x(other_weight), search.node_weight - search.known_weight, search.node_weight
     )

@@ -8,7 +8,8 @@ from treetutor.data.schema import Floats, Integers
 from treetutor.jit.compiling import jitable
 from treetutor.splitting.rows import NodeStats
 
-AMOUNT, WEIGHT, SIZE = range(3)
+N_TOTALS = 3
+AMOUNT, WEIGHT, SIZE = range(N_TOTALS)
 
 
 class Pools(NamedTuple):
@@ -22,7 +23,10 @@ class Pools(NamedTuple):
 
 def new_pools(most: int) -> Pools:
     return Pools(
-        np.empty(most, np.int32), np.empty(most, np.uint16), np.empty(most, np.int64), np.empty((3, most))
+        np.empty(most, np.int32),
+        np.empty(most, np.uint16),
+        np.empty(most, np.int64),
+        np.empty((N_TOTALS, most)),
     )
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from treetutor.data.schema import Flags, Floats, Integers, Records
+from treetutor.data.schema import Flags, Floats, Records
 from treetutor.jit.compiling import Kernel
 from treetutor.pruning.steps import Stage, Steps, cutting
 from treetutor.tree.editing import children_of, leaf_errors, sum_over_leaves
@@ -19,7 +19,9 @@ def collapse(steps: Steps, share: float | None = None) -> Steps:
         is_useless = (as_subtree >= as_leaf - COLLAPSE_SLACK) & (tree.nodes["n_children"] > 0)
     else:
         is_useless, as_subtree = useless_splits(tree.nodes, 0, share, as_leaf)
-    nodes = _topmost.sized_for(tree.n_nodes)(tree.nodes, is_useless)
+    is_covered = np.zeros(tree.n_nodes, np.bool_)
+    _cover_descendants.sized_for(tree.n_nodes)(tree.nodes, is_useless, is_covered)
+    nodes = np.flatnonzero(is_useless & ~is_covered)
     decisions = cutting(nodes)
     decisions["as_leaf"], decisions["as_subtree"] = as_leaf[nodes], as_subtree[nodes]
     return steps.then(Stage.COLLAPSE, decisions)
@@ -46,10 +48,8 @@ def _find_useless(
 
 
 @Kernel
-def _topmost(nodes: Records, is_marked: Flags) -> Integers:
-    """The marked nodes that have no marked ancestor."""
-    is_covered = np.zeros(len(nodes), np.bool_)
+def _cover_descendants(nodes: Records, is_marked: Flags, is_covered: Flags) -> None:
+    """Fill in whether each node has a marked ancestor."""
     for index in range(len(nodes)):
         for child in children_of(nodes[index]):
             is_covered[child] = is_covered[index] or is_marked[index]
-    return np.flatnonzero(is_marked & ~is_covered)
