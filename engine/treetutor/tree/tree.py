@@ -201,15 +201,17 @@ class Tree:
     @cached_property
     def fallback_branch(self) -> Integers:
         """For each node, the branch of a row that no test can place: under surrogates, the larger child."""
-        branches = np.full(self.n_nodes, NONE, np.int64)
-        inner = np.flatnonzero(self.nodes["n_children"])
-        if self.arrays.missing_policy == MissingPolicy.DEFAULT_BRANCH:
-            branches[inner] = self.splits["larger_branch"]
-        elif self.arrays.missing_policy == MissingPolicy.SURROGATES:
-            first = self.nodes["first_child"][inner]
-            left, right = self.nodes["weight"][first], self.nodes["weight"][first + 1]
-            branches[inner] = np.where(left == right, NONE, right > left)
-        return branches
+        nodes, policy = self.nodes, self.arrays.missing_policy
+        is_inner = nodes["n_children"] > 0
+        if policy == MissingPolicy.FRACTIONS or len(nodes) == 1:
+            return np.full(len(nodes), NONE, np.int64)
+        # Leaves point anywhere, so their places are clipped, and what is found there is not used.
+        if policy == MissingPolicy.DEFAULT_BRANCH:
+            larger = self.arrays.tests["larger_branch"].take(nodes["first_test"], mode="clip")
+            return np.where(is_inner, larger, np.int64(NONE))
+        weights, first = nodes["weight"], nodes["first_child"]
+        left, right = weights.take(first, mode="clip"), weights[1:].take(first, mode="clip")
+        return np.where(is_inner & (left != right), right > left, np.int64(NONE))
 
     def predict_outputs(self, values: Floats) -> Floats:
         return self.mix(self.outputs, values)
