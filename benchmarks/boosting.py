@@ -4,7 +4,7 @@ Usage: python benchmarks/boosting.py [ROWS]
 """
 
 import sys
-from functools import partial
+import time
 
 import lightgbm
 import numpy as np
@@ -13,7 +13,6 @@ import xgboost
 from sklearn.datasets import make_classification, make_friedman1
 
 import treetutor
-from growing import best_time
 from treetutor.jit.compiling import always_compiled
 
 SHARED = {"n_estimators": 100, "max_depth": 3, "learning_rate": 0.1}
@@ -47,19 +46,38 @@ def peers(task, settings, n_jobs):
     yield getattr(xgboost, f"XGB{task}")(**settings, enable_categorical=True, n_jobs=n_jobs)
 
 
+def best_times(models, X, y, timer=time.process_time):
+    """Each model's quickest fit. They take turns, so that a busy spell slows them all alike."""
+
+    def timed(model):
+        start = timer()
+        model.fit(X, y)
+        return timer() - start
+
+    repeats = 3 if len(y) > 50_000 else 7
+    return np.min([[timed(model) for model in models] for _ in range(repeats)], axis=0)
+
+
+def row_of(title, models, X, y):
+    """The start of a table's row: processor times on one thread, their ratio, and held-out scores."""
+    n_rows = len(y) * 4 // 5
+    ours, *theirs = times = best_times(models, X[:n_rows], y[:n_rows])
+    scores = ", ".join(f"{model.score(X[n_rows:], y[n_rows:]):.3f}" for model in models)
+    cells = [title, *(f"{seconds:.3g} s" for seconds in times), f"{min(theirs) / ours:.2f}×", scores]
+    return f"| {' | '.join(cells)} |"
+
+
 def compare(title, task, X, y, change):
     settings, n_rows = SHARED | change, len(y) * 4 // 5
     method = getattr(treetutor, f"GradientBoosting{task}")
     models, on_two = ([method(**settings, n_jobs=n), *peers(task, settings, n)] for n in (1, 2))
-    ours, *theirs = [best_time(partial(model.fit, X[:n_rows], y[:n_rows]), 5) for model in models + on_two]
-    scores = ", ".join(f"{model.score(X[n_rows:], y[n_rows:]):.3f}" for model in models)
-    times = " | ".join(f"{seconds:.3g} s" for seconds in (ours, *theirs[:2]))
-    threaded = f"{theirs[2]:.2g} s, {min(theirs[3:]):.2g} s"
-    print(f"| {title} | {times} | {min(theirs[:2]) / ours:.2f}× | {threaded} | {scores} |", flush=True)
+    row = row_of(title, models, X, y)
+    ours, *theirs = best_times(on_two, X[:n_rows], y[:n_rows], time.perf_counter)
+    print(f"{row} {ours:.2g} s, {min(theirs):.2g} s |", flush=True)
 
 
 def main():
-    print("| Table | Ours | LightGBM | XGBoost | Faster by | Two threads: ours, theirs | Held-out scores |")
+    print("| Table | Ours | LightGBM | XGBoost | Faster by | Held-out scores | Two threads: ours, theirs |")
     print("|---" * 7 + "|")
     for case in cases(int(sys.argv[1]) if len(sys.argv) > 1 else 100_000):
         compare(*case)

@@ -6,11 +6,8 @@ Usage: python benchmarks/newton.py [ROWS]
 """
 
 import sys
-import time
-from functools import partial
-from timeit import repeat
 
-from boosting import cases, classes, peers
+from boosting import cases, classes, peers, row_of
 
 import treetutor
 from treetutor.jit.compiling import always_compiled
@@ -19,13 +16,9 @@ DEFAULTS = {"n_estimators": 100, "max_depth": 6, "learning_rate": 0.3, "reg_lamb
 
 
 def compare(title, task, X, y, change):
-    settings, n_rows = DEFAULTS | change, len(y) * 4 // 5
+    settings = DEFAULTS | change
     models = [getattr(treetutor, f"NewtonBoosting{task}")(**settings), *peers(task, settings, 1)]
-    fits = [partial(model.fit, X[:n_rows], y[:n_rows]) for model in models]
-    ours, *theirs = [min(repeat(fit, timer=time.process_time, repeat=2, number=1)) for fit in fits]
-    times = " | ".join(f"{seconds:.3g} s" for seconds in (ours, *theirs))
-    scores = ", ".join(f"{model.score(X[n_rows:], y[n_rows:]):.3f}" for model in models)
-    print(f"| {title} | {times} | {min(theirs) / ours:.2f}× | {scores} |", flush=True)
+    print(row_of(title, models, X, y), flush=True)
 
 
 def main():

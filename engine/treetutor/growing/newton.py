@@ -56,7 +56,8 @@ def for_newton(
     """Change what was prepared for a regression tree."""
     has_missing = np.zeros(len(training.values), np.bool_)
     has_missing[list(settings.incomplete)] = True
-    drawn = [index for index in training.preference.tolist() if index not in settings.left_out]
+    left_out = set(settings.left_out)
+    drawn = [index for index in training.preference.tolist() if index not in left_out]
     choices = choices._replace(
         is_newton=True,
         has_exact_sums=True,

@@ -1,11 +1,11 @@
-"""Growing tree after tree on the same rows, as boosting does."""
+"""Growing tree after tree on the same table, as boosting does."""
 
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from treetutor.data.schema import Floats, Integers
+from treetutor.data.schema import Floats, Integers, Records
 from treetutor.growing.buffers.grower_state import Grower, frontier_for, new_grower
 from treetutor.growing.buffers.tree_builder import NO_LEAF_RECORD, TreeBuilder, new_builder
 from treetutor.growing.grower import grow_nodes, grow_with
@@ -13,7 +13,7 @@ from treetutor.growing.partition import rows_at_root
 from treetutor.jit.same_types import SameTypes
 from treetutor.splitting.best_split import cells_to_search
 from treetutor.splitting.choices import Choices
-from treetutor.splitting.rows import Training
+from treetutor.splitting.rows import Training, has_no_weights
 from treetutor.tree.arrays import TreeArrays
 
 
@@ -33,31 +33,39 @@ class RepeatedGrower:
         )
         self._at_first = [(array.view(np.uint8).data, array.tobytes()) for array in changed]
 
+    def takes_sample(self, row_weights: Floats) -> bool:
+        """Go on with the rows that have weight here, if the same buffers and choices can serve them."""
+        training, choices = self._grower.training._replace(weights=row_weights), self._grower.choices
+        if not (choices.is_newton or (choices.has_exact_sums and has_no_weights(training, choices))):
+            return False
+        root = rows_at_root(training, choices)
+        if len(root.rows) != len(self._frontier.first.rows):
+            return False
+        self._frontier = self._frontier._replace(first=root)
+        return True
+
     def grow(self, weights: Floats, targets: Floats, seed: int | None) -> tuple[TreeArrays, Integers]:
         """A tree, and each row's leaf, or 0 for a row that reaches none. Only Hessians may be new weights."""
         for memory, content in self._at_first:
             memory[:] = content
         training, choices, *buffers = self._grower
-        weights, targets = (
-            np.ascontiguousarray(weights, np.float64),
-            np.ascontiguousarray(targets, np.float64),
-        )
-        training = training._replace(weights=weights, targets=targets)
+        training = training._replace(weights=_as_floats(weights), targets=_as_floats(targets))
         grower = Grower._make((training, choices if seed is None else choices._replace(seed=seed), *buffers))
         builder = TreeBuilder(self._builder.tree, self._builder.filled, np.zeros(len(targets), np.int64))
         grow_while_possible = self._grow_nodes.sized_for(self._cells)
         tree, filled, leaf_of_row = grow_with(grow_while_possible, grower, builder, self._frontier)
-        n_nodes, n_tests, n_levels, _ = filled.item()
-        parts = map(
-            _read_only_copy,
-            (
-                tree.nodes[:n_nodes],
-                tree.tallies[:n_nodes],
-                tree.tests[:n_tests],
-                tree.level_branches[:n_levels],
-            ),
-        )
-        return tree._make((*parts, *tree[4:])), leaf_of_row
+        return _finished(tree, filled), leaf_of_row
+
+
+def _as_floats(array: Floats) -> Floats:
+    return np.ascontiguousarray(array, np.float64)
+
+
+def _finished(tree: TreeArrays, filled: Records) -> TreeArrays:
+    """What `finish` gives, but read-only, and in a fifth of the time."""
+    n_nodes, n_tests, n_levels, _ = filled.item()
+    parts = tree.nodes[:n_nodes], tree.tallies[:n_nodes], tree.tests[:n_tests], tree.level_branches[:n_levels]
+    return tree._make((*map(_read_only_copy, parts), tree.missing_policy, tree.strict))
 
 
 def _read_only_copy(array: NDArray[Any]) -> NDArray[Any]:

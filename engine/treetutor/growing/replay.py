@@ -18,14 +18,13 @@ from treetutor.growing.setup import prepare
 from treetutor.jit.compiling import jitable, job_of
 from treetutor.properties import cached_property
 from treetutor.splitting.best_split import average_gain, best_split, cells_to_search
-from treetutor.splitting.binned import pooled
 from treetutor.splitting.candidates import CandidateStatus, Workspace, count_levels, new_workspace
 from treetutor.splitting.categories import branches_on_each_value, tally_levels
 from treetutor.splitting.choices import Choices, Cuts
 from treetutor.splitting.counting import in_order_of
 from treetutor.splitting.gain_floor import gain_floor, is_grouped
 from treetutor.splitting.merging import MERGE, merge_values
-from treetutor.splitting.newton import RIGHT, running_sums, score_direction
+from treetutor.splitting.newton import RIGHT, edges_of, running_sums, score_direction
 from treetutor.splitting.rows import NodeRows, NodeStats, Training, node_stats
 from treetutor.splitting.thresholds import NO_CUT, count_known, place_threshold, score_sorted
 from treetutor.tree.arrays import NONE, TreeArrays
@@ -110,24 +109,17 @@ class Replay:
             return found.thresholds[drawn], found.candidates["gain"][drawn]
         with self._searching(node) as (stats, workspace):
             workspace.cut_gains.fill(NO_CUT)
-            is_binned = choices.cuts == Cuts.BINNED
-            edges = tuple(training.bin_edges[attribute]) if is_binned else (training.values[attribute],) * 2
             if choices.has_exact_sums:
                 entries = running_sums(training, choices, stats, 0, attribute, workspace)
-                places = positions_of(entries) if is_binned else stats.rows[positions_of(entries)]
                 if len(entries):
                     score_direction(choices, stats, entries, default_branch, workspace)
+                lowest, highest = edges_of(training, choices, stats, attribute, entries)
             else:
-                if is_binned:
-                    stats = pooled(training, choices, stats, 0, attribute, workspace.histograms)
-                    entries = stats.ordered[0]
-                else:
-                    stats, entries, column = in_order_of(training, stats, attribute, workspace)
-                    edges = (column, column)
-                places = stats.rows[positions_of(entries)]
+                stats, entries, edges = in_order_of(training, choices, stats, 0, attribute, workspace)
                 score_sorted(training, choices, stats, entries, edges, attribute, workspace)
+                lowest, highest = (values[stats.rows[positions_of(entries)]] for values in edges)
             cuts = np.flatnonzero(workspace.cut_gains[: max(count_known(entries) - 1, 0)] != NO_CUT)
-            lows, highs = edges[1][places[cuts]], edges[0][places[cuts + 1]]
+            lows, highs = highest[cuts], lowest[cuts + 1]
             thresholds = np.empty(len(cuts))
             place_thresholds(training, choices, attribute, lows, highs, thresholds)
         return thresholds, np.maximum(workspace.cut_gains[cuts], NO_CUT if choices.is_newton else 0.0)

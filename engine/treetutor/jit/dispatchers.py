@@ -59,11 +59,6 @@ def compile_for(function: AnyFunction, arguments: tuple[object, ...]) -> Any:
     return dispatcher
 
 
-def code_for(function: AnyFunction, arguments: tuple[object, ...]) -> Any:
-    """The function's compiled code for these arguments' types. It does not check those of later calls."""
-    return dispatcher_of(function).compile(tuple(map(typeof, arguments)))
-
-
 def _options(mark: Jitable) -> dict[str, Any]:
     # Each is named, since a function would inherit the others from its first caller.
     usual = {"_nrt": True, "forceinline": False, "fastmath": False, "error_model": "numpy", "nogil": False}

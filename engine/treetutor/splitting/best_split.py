@@ -3,12 +3,13 @@
 import math
 
 from treetutor.jit.compiling import jitable
-from treetutor.splitting.binned import pooled, pools_levels, score_binned
+from treetutor.splitting.binned import pool_by_bin, pools_levels
 from treetutor.splitting.candidates import CandidateStatus, Workspace
 from treetutor.splitting.categories import score_categorical
 from treetutor.splitting.choices import Categories, Choices, Cuts, Ranking
 from treetutor.splitting.gain_floor import NEARLY, discard_ineligible, gain_floor, simplest_of_the_best
 from treetutor.splitting.newton import score_newton_cuts
+from treetutor.splitting.pools import pooled_rows
 from treetutor.splitting.random_numbers import hash32, seed_at
 from treetutor.splitting.random_splits import score_random_cut, score_random_grouping, seed_for
 from treetutor.splitting.rows import NodeRows, NodeStats, Training
@@ -60,14 +61,12 @@ def score_attribute(
         return score_random_grouping(training, choices, stats, seed, attribute, workspace)
     if is_numeric and choices.has_exact_sums:
         return score_newton_cuts(training, choices, stats, node, attribute, workspace)
-    if is_numeric and choices.cuts == Cuts.BINNED:
-        return score_binned(training, choices, stats, node, attribute, workspace)
     if is_numeric:
-        return score_numeric(training, choices, stats, attribute, workspace)
+        return score_numeric(training, choices, stats, node, attribute, workspace)
     rows, column = stats, training.values[attribute]
     if pools_levels(training, choices, attribute):
-        rows = pooled(training, choices, stats, node, attribute, workspace.histograms)
-        column = training.bin_edges[attribute, 0]
+        count = pool_by_bin(training, choices, stats, node, attribute, workspace.histograms, workspace.pools)
+        rows, column = pooled_rows(stats, workspace.pools, count), training.bin_edges[attribute, 0]
     return score_categorical(training, choices, rows, column, attribute, workspace)
 
 

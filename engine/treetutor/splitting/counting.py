@@ -2,6 +2,7 @@
 
 Most attributes have a sorted list at each node. One with few distinct values needs none: its rows are counted
 by value, which is quicker than scanning a list, and saves dividing that list at every split.
+Boosting keeps no lists at all, and counts by bin.
 """
 
 import math
@@ -9,22 +10,29 @@ import math
 from treetutor.data.presorting import MISSING_RANK, entry_of
 from treetutor.data.schema import Floats, Integers
 from treetutor.jit.compiling import jitable, unsigned
+from treetutor.splitting.binned import pool_by_bin
 from treetutor.splitting.candidates import Workspace
+from treetutor.splitting.choices import Choices, Cuts
 from treetutor.splitting.pools import AMOUNT, N_TOTALS, SIZE, WEIGHT, Pools, pooled_rows
 from treetutor.splitting.rows import NodeStats, Training
 
 
 @jitable(pasted=True)
 def in_order_of(
-    training: Training, stats: NodeStats, attribute: int, workspace: Workspace
-) -> tuple[NodeStats, Integers, Floats]:
-    """The node's rows or their pools, the sorted entries of those, and their values by row number."""
-    index = training.order_index[attribute]
-    if index < training.n_listed:
-        return stats, stats.ordered[index], training.values[attribute]
-    ranks, values = training.ranks[index - training.n_listed], training.distinct[index - training.n_listed]
-    count = pool_by_value(stats, ranks, values, workspace.value_totals, workspace.pools)
-    return pooled_rows(stats, workspace.pools, count), workspace.pools.entries[:count], values
+    training: Training, choices: Choices, stats: NodeStats, node: int, attribute: int, workspace: Workspace
+) -> tuple[NodeStats, Integers, tuple[Floats, Floats]]:
+    """The node's rows or their pools, their sorted entries, and each one's lowest and highest value."""
+    index, pools = training.order_index[attribute], workspace.pools
+    if choices.cuts == Cuts.BINNED:
+        lowest, highest = training.bin_edges[attribute, 0], training.bin_edges[attribute, 1]
+        count = pool_by_bin(training, choices, stats, node, attribute, workspace.histograms, pools)
+    elif index < training.n_listed:
+        return stats, stats.ordered[index], (training.values[attribute], training.values[attribute])
+    else:
+        lowest = highest = training.distinct[index - training.n_listed]
+        ranks = training.ranks[index - training.n_listed]
+        count = pool_by_value(stats, ranks, lowest, workspace.value_totals, pools)
+    return pooled_rows(stats, pools, count), pools.entries[:count], (lowest, highest)
 
 
 @jitable(hot=True)

@@ -42,15 +42,6 @@ LABEL = record_type(
 )
 
 
-class Pools(NamedTuple):
-    """Scratch arrays in which one attribute's bins stand in for rows."""
-
-    bins: Integers
-    slots: Integers
-    entries: Integers
-    totals: Floats
-
-
 class Histograms(NamedTuple):
     """The histograms, by page and slot. Page 0 serves any node; then each depth has one per branch.
 
@@ -61,7 +52,7 @@ class Histograms(NamedTuple):
     labels: Records
     bin_counts: Integers  # by attribute, and 0 for those that only fill the last word
     n_words: int  # on a page
-    pools: Pools
+    sizes: Floats  # scratch: one attribute's rows, counted by code and slot
 
 
 def new_histograms(training: Training, choices: Choices, is_for_tree: bool) -> Histograms:
@@ -69,22 +60,16 @@ def new_histograms(training: Training, choices: Choices, is_for_tree: bool) -> H
     n_words, word_cells = len(training.bin_codes), CODES_IN_A_WORD * _CELLS_PER_ATTRIBUTE
     n_pages = 1 + 2 * min(choices.max_depth, _DEEPEST_KEPT) * choices.has_exact_sums
     n_pages = min(n_pages, _MOST_KEPT_BYTES // max(1, 16 * n_words * word_cells * training.n_slots))
-    if n_pages == 0 or choices.attributes_tried < n_words or not is_for_tree:
+    if n_pages == 0 or min(choices.attributes_tried, len(training.preference)) < n_words or not is_for_tree:
         n_pages, n_words = 1, min(n_words, 1)
     bin_counts = np.zeros(len(training.bin_codes) * CODES_IN_A_WORD, np.int64)
     if n_words:
         bin_counts[: len(training.values)] = np.isfinite(training.bin_edges[:, 0]).sum(axis=1)
-    most = training.bin_edges.shape[2] * training.n_slots + 1
-    pools = Pools(
-        np.empty(most, np.int32),
-        np.empty(most, np.uint16),
-        np.empty(most, np.int64),
-        np.empty((4, most + training.n_slots)),
-    )
+    sizes = np.empty((training.bin_edges.shape[2] + 1) * training.n_slots)
     sums = np.zeros((n_pages, training.n_slots, n_words * word_cells), np.complex128)
     labels = np.zeros(n_pages, LABEL)
     labels["node"] = NONE
-    return Histograms(sums, labels, bin_counts, n_words, pools)
+    return Histograms(sums, labels, bin_counts, n_words, sizes)
 
 
 @jitable

@@ -7,9 +7,9 @@ So with λ = 0 the same search serves gradient boosting's rows of weight 1, but 
 
 import numpy as np
 
-from treetutor.data.presorting import entry_of, position_of, rank_of
+from treetutor.data.presorting import entry_of, position_of, positions_of, rank_of
 from treetutor.data.schema import Floats, Integers
-from treetutor.jit.compiling import jitable, unsigned
+from treetutor.jit.compiling import jitable
 from treetutor.splitting.candidates import CandidateStatus, Workspace, reaches
 from treetutor.splitting.choices import Choices, Cuts
 from treetutor.splitting.histograms import find_histogram
@@ -98,6 +98,17 @@ def edge_of(
     return float(training.values[attribute, stats.rows[position_of(entry)]])
 
 
+def edges_of(
+    training: Training, choices: Choices, stats: NodeStats, attribute: int, entries: Integers
+) -> tuple[Floats, Floats]:
+    """`edge_of` for all the entries: their lowest values, and their highest."""
+    if choices.cuts == Cuts.BINNED:
+        lowest, highest = training.bin_edges[attribute][:, positions_of(entries)]
+        return lowest, highest
+    values = training.values[attribute, stats.rows[positions_of(entries)]]
+    return values, values
+
+
 @jitable(pasted=True)
 def running_sums(
     training: Training, choices: Choices, stats: NodeStats, node: int, attribute: int, workspace: Workspace
@@ -105,7 +116,7 @@ def running_sums(
     """List the bins that have rows, or the rows that have a value, in order, and `add_up` those entries."""
     if choices.cuts == Cuts.BINNED:
         count = add_up_bins(training, choices, stats, node, attribute, workspace)
-        return workspace.histograms.pools.entries[:count]
+        return workspace.pools.entries[:count]
     entries = stats.ordered[training.order_index[attribute]]
     entries = entries[: count_known(entries)]
     add_up(stats, entries, workspace)
@@ -127,16 +138,17 @@ def add_up_bins(
     training: Training, choices: Choices, stats: NodeStats, node: int, attribute: int, workspace: Workspace
 ) -> int:
     """`add_up` straight from a histogram, with an entry for each bin that has rows. Returns their number."""
-    histograms, count, total, weight = workspace.histograms, 0, 0.0, 0.0
+    histograms, entries, count = workspace.histograms, workspace.pools.entries, 0
     page, start = find_histogram(training, choices, stats, node, attribute, histograms)
-    sums = histograms.sums[page, 0, start:]
+    sums, total, weight = histograms.sums[page, 0, start:], 0.0, 0.0
     # The processor cannot predict which bins are empty, so each is written and may be overwritten.
     for code in range(histograms.bin_counts[attribute]):
-        pair = sums[code]
+        entries[np.uint64(count)] = code * _NEXT_BIN
+        count += int(sums[code].imag > 0)
+    for index in range(count):
+        pair = sums[position_of(entries[index])]
         total, weight = total + pair.real, weight + pair.imag
-        histograms.pools.entries[unsigned(count)] = code * _NEXT_BIN
-        workspace.purity_below[unsigned(count)], workspace.purity_above[unsigned(count)] = total, weight
-        count += int(pair.imag > 0)
+        workspace.purity_below[index], workspace.purity_above[index] = total, weight
     return count
 
 

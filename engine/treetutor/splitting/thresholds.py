@@ -33,10 +33,10 @@ _MIDPOINT_TOLERANCE = 1e-6
 
 @jitable(pasted=True)
 def score_numeric(
-    training: Training, choices: Choices, stats: NodeStats, attribute: int, workspace: Workspace
+    training: Training, choices: Choices, stats: NodeStats, node: int, attribute: int, workspace: Workspace
 ) -> CandidateStatus:
-    rows, ordered, column = in_order_of(training, stats, attribute, workspace)
-    return score_sorted(training, choices, rows, ordered, (column, column), attribute, workspace)
+    rows, ordered, edges = in_order_of(training, choices, stats, node, attribute, workspace)
+    return score_sorted(training, choices, rows, ordered, edges, attribute, workspace)
 
 
 @jitable(hot=True)

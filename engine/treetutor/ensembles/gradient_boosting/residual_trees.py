@@ -21,7 +21,7 @@ class _Prepared(NamedTuple):
 
 
 class ResidualTrees:
-    """Grows the trees of one fit. The table is prepared again only for a new draw of rows or attributes."""
+    """Grows the trees of one fit. The table is prepared again only for a new draw that needs it."""
 
     def __init__(self) -> None:
         self._idle: list[_Prepared] = []  # each thread takes one while it grows a tree
@@ -31,7 +31,9 @@ class ResidualTrees:
         table, settings, prepared = this_round.table, this_round.loss.settings, None
         with suppress(IndexError):
             prepared = self._idle.pop()
-        if prepared is None or prepared.table is not table or this_round.left_out(column):
+        if prepared is not None and prepared.table is not table:
+            prepared = prepared._replace(table=table) if prepared.grower.takes_sample(table.weights) else None
+        if prepared is None or this_round.left_out(column):
             member = this_round.member(column)
             training, choices = prepare(*member)
             grower = RepeatedGrower(training, choices)
