@@ -76,7 +76,7 @@ def x_log_x(amount: float) -> float:
     return amount * math.log2(amount) if amount > 0 else 0.0
 
 
-@jitable(inline=False)
+@jitable
 def purity(criterion: Criterion, tally: Floats, weight: float) -> float:
     """The form of a criterion that the search for a split uses: weight × impurity = base − purity.
 

@@ -132,7 +132,7 @@ def try_each_alone(search: Search, levels: Integers) -> None:
         move(search, level)
 
 
-@jitable(pasted=True)
+@jitable(allocates=True)
 def try_prefixes(search: Search, slot: int, n_common: int) -> None:
     """Order the categories by their mean, or their share of one class, and cut that order at each place.
 
@@ -184,7 +184,7 @@ def move(search: Search, level: int) -> None:
         search.tally[slot] += sign * search.level_tallies[level, slot]
 
 
-@jitable(inline=False)
+@jitable
 def consider(search: Search) -> None:
     """Score the present grouping, and keep it if it is the best so far."""
     choices, candidate = search.choices, search.candidates[search.attribute]
