@@ -68,11 +68,21 @@ def growing_on_many_rows():
     return binned.to_dict(), json.loads(repeated.export("json"))
 
 
+def counting_few_values():
+    """A counted column, a sorted one, and many branches, on a sample of the rows."""
+    rows = np.arange(2100)
+    X = pd.DataFrame({"few": rows % 5 * 1.0, "many": rows * 1.0, "kind": pd.Categorical(rows % 7)})
+    y = (rows % 5 > 2) + 2 * (rows % 7 < 2)
+    model = tt.ID3Classifier(max_depth=3).fit(X, y, sample_weight=rows % 11 > 0)
+    return json.loads(model.export("json"))
+
+
 JOBS = {
     "replay": replaying,
     "Newton replay": replaying_newton_boosting,
     "pruning steps": following_pruning,
     "many rows": growing_on_many_rows,
+    "few values": counting_few_values,
 } | {
     f"{estimator!r}, {n_classes} classes": partial(fitting, estimator, n_classes)
     for estimator, n_classes in [

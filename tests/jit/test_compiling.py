@@ -17,6 +17,16 @@ def entry():
 print(entry.compiled()())
 """
 CALLEE = "from treetutor.jit.compiling import jitable\n\n@jitable\ndef answer():\n    return {}\n"
+COMPILED_AS = """
+from treetutor.jit.compiling import compiled_as
+
+def twin():
+    return {}
+
+@compiled_as(lambda: twin)
+def answer():
+    pass
+"""
 TIERS = """
 import sys
 from treetutor.jit import compiling
@@ -57,10 +67,11 @@ def run(*arguments, folder=None):
 
 
 @pytest.mark.slow
-def test_editing_a_function_in_another_file_is_noticed_despite_the_cache(tmp_path):
+@pytest.mark.parametrize("callee", [CALLEE, COMPILED_AS], ids=["jitable", "compiled_as"])
+def test_editing_a_function_in_another_file_is_noticed_despite_the_cache(callee, tmp_path):
     (tmp_path / "entry.py").write_text(ENTRY)
     for value in (1, 2):
-        (tmp_path / "callee.py").write_text(CALLEE.format(value))
+        (tmp_path / "callee.py").write_text(callee.format(value))
         assert run("entry.py", folder=tmp_path).split() == [str(value)]
     assert list(tmp_path.glob("cache/*/*.nbi"))
 

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from random_tables import random_table
+from treetutor.data import presorting
 from treetutor.explain.working import Working
 from treetutor.growing.grower import grow
 from treetutor.growing.replay import Replay
@@ -63,10 +64,12 @@ def rows_of_children(tree, table, node, fractions):
     ]
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(12))
 @pytest.mark.parametrize("measure", ["entropy", "gini", "error", "variance"])
 @pytest.mark.parametrize("algorithm", ["id3", "cart"])
-def test_every_gain_and_every_winner(algorithm, measure, seed):
+def test_every_gain_and_every_winner(algorithm, measure, seed, monkeypatch):
+    if seed >= 8:  # as in a large table, the column with few values is counted
+        monkeypatch.setattr(presorting, "few_values", lambda *_: 6)
     missing = algorithm == "id3" and seed % 2 == 1
     table = random_table(seed, regression=measure == "variance", missing=missing, weighted=seed % 3 == 0)
     settings = Settings(algorithm, measure)

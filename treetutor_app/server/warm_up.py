@@ -76,6 +76,10 @@ def compile_kernels() -> None:
         replay = Replay(learned.table, learned.settings, learned.grown)
         Working(replay, 0).cut_gains(0)
         replay.examine(1)
+        # A column with few values, which is counted, and some rows held out.
+        larger = load_builtin("moons", rows=2000)
+        rounded = larger.X.round({larger.X.columns[0]: 0})
+        learn(encode(rounded, larger.y, rounded.index % 4 > 0), Settings("cart", max_depth=2))
     with compiling.always_compiled():
         descend_in_batches([learned.tree.compact], encoded.values)
         for values in (encoded.values, encoded.values.copy("F")):

@@ -105,7 +105,8 @@ def encode(
 def table_of(schema: Schema, values: Floats, targets: Floats, weights: ArrayLike | None) -> EncodedTable:
     """A table from cells and targets that are already encoded."""
     row_weights = np.ones(len(targets)) if weights is None else _checked_weights(weights, len(targets))
-    return EncodedTable(schema, values, targets, row_weights, Presorted(values, schema.numeric))
+    presorted = Presorted(values, schema.numeric, len(schema.classes))
+    return EncodedTable(schema, values, targets, row_weights, presorted)
 
 
 def describe_attributes(X: pd.DataFrame) -> tuple[Attribute, ...]:

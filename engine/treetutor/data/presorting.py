@@ -13,10 +13,12 @@ from treetutor.jit.compiling import jitable
 from treetutor.properties import cached_property
 
 MISSING_RANK = 2**31 - 1
-# Up to this many distinct values are few: their ranks fit in a byte.
-FEW_VALUES = 256
-# In a smaller table, little would be gained by treating them apart.
-_FEWEST_ROWS_TO_RANK = 1000
+# A rank must fit in a byte.
+_MOST_FEW_VALUES = 256
+# A node's counts have a cell for each value and class, and small nodes lose time looking through empty ones.
+_MOST_CELLS = 1024
+_ROWS_PER_CELL = 32
+_FEWEST_ROWS_TO_COUNT = 2000
 _POSITION_BITS = 32
 _POSITION_MASK = 2**32 - 1
 
@@ -57,28 +59,34 @@ class SortedColumns(NamedTuple):
 class Presorted:
     """A table's sorted columns, made when first needed: boosting and extra-trees never ask."""
 
-    def __init__(self, values: Floats, numeric: list[int]) -> None:
-        self._values, self._numeric = values, numeric
+    def __init__(self, values: Floats, numeric: list[int], n_classes: int = 0) -> None:
+        self._values, self._numeric, self._n_classes = values, numeric, n_classes
 
     @cached_property
     def columns(self) -> SortedColumns:
-        return presort(self._values, self._numeric)
+        return presort(self._values, self._numeric, few_values(self._values.shape[1], self._n_classes))
 
 
-def presort(values: Floats, numeric: list[int]) -> SortedColumns:
+def few_values(n_rows: int, n_classes: int) -> int:
+    """The most distinct values that a column can have, for counting its rows to beat a sorted list."""
+    n_cells = min(n_rows // _ROWS_PER_CELL, _MOST_CELLS) if n_rows >= _FEWEST_ROWS_TO_COUNT else 0
+    return min(n_cells >> (max(n_classes, 2) - 1).bit_length(), _MOST_FEW_VALUES)
+
+
+def presort(values: Floats, numeric: list[int], few: int) -> SortedColumns:
     n_attributes, n_rows = values.shape
     lists, order_index = np.empty((len(numeric), n_rows), np.int64), np.full(n_attributes, -1, np.int64)
-    ranks, distinct = np.empty(lists.shape, np.uint8), np.empty((len(numeric), FEW_VALUES))
+    ranks, distinct = np.empty(lists.shape, np.uint8), np.empty((len(numeric), few))
     n_many, first_few = 0, len(numeric)
     for attribute in numeric:
         entries = lists[n_many]
         ascending = sort_into(entries, values[attribute])
-        starts = _starts_of_few_values(ascending)
-        if starts is None:
+        is_new = np.append(True, ascending[1:] != ascending[:-1])
+        if np.count_nonzero(is_new) > few:
             order_index[attribute], n_many = n_many, n_many + 1
             continue
         order_index[attribute] = first_few = first_few - 1
-        lists[first_few] = entries
+        lists[first_few], starts = entries, np.flatnonzero(is_new)
         distinct[first_few, : len(starts)] = np.where(ascending[starts] < np.inf, ascending[starts], np.nan)
         runs = np.diff(starts, append=n_rows)
         ranks[first_few][positions_of(entries)] = np.arange(len(starts), dtype=np.uint8).repeat(runs)
@@ -94,14 +102,6 @@ def sort_into(entries: Integers, column: Floats) -> Floats:
     entries <<= _POSITION_BITS
     entries |= positions
     return ascending
-
-
-def _starts_of_few_values(ascending: Floats) -> Integers | None:
-    """Where each distinct value starts, unless they are many."""
-    if len(ascending) < _FEWEST_ROWS_TO_RANK:
-        return None
-    is_new = np.append(True, ascending[1:] != ascending[:-1])
-    return np.flatnonzero(is_new) if np.count_nonzero(is_new) <= FEW_VALUES else None
 
 
 def _stable_sort(column: Floats) -> tuple[Integers, Floats]:

@@ -23,8 +23,6 @@ from treetutor.tree.decision_rule import DecisionRule, majority
 
 NO_LIMIT = 2**31 - 1
 MANY_VALUED_SHARE = 0.3
-# With more, a small node takes longer to look through its empty counts than to scan a list.
-_MOST_CLASSES_TO_COUNT = 16
 
 _CRITERIA = {
     "entropy": Criterion.ENTROPY,
@@ -114,7 +112,9 @@ def _training(table: EncodedTable, settings: Settings) -> Training:
     n_levels, is_numeric, order_index, first_level = _layout_of(
         tuple(len(each.levels) if each.is_category else NONE for each in schema.attributes)
     )
-    many_valued = n_levels >= MANY_VALUED_SHARE * table.row_counts.sum() - 1e-6
+    many_valued = ~is_numeric
+    if many_valued.any():
+        many_valued = n_levels >= MANY_VALUED_SHARE * table.row_counts.sum() - 1e-6
     if settings.preset.categories == Categories.MERGED_GROUPS:
         # Grouping cures an attribute of having many values. Without it, "not applicable" counts as one.
         many_valued = ~is_numeric & (n_levels + 1 >= MANY_VALUED_SHARE * table.weights.sum() - 1e-6)
@@ -129,7 +129,9 @@ def _training(table: EncodedTable, settings: Settings) -> Training:
         min_level_rows[schema.index_of(name)] = n_rows
     bins = (table.bins or table.with_bins().bins) if settings.cuts == "binned" else None
     columns = table.presorted.columns if settings.cuts == "every" else _unsorted(order_index, table.n_rows)
-    n_counted = len(columns.ranks) if _can_count_values(schema, settings) else 0
+    # J48's and Newton boosting's searches need each row apart.
+    needs_rows = settings.preset.counts_known_rows or isinstance(settings, NewtonTreeSettings)
+    n_counted = 0 if needs_rows else len(columns.ranks)
     return Training(
         values=table.values,
         targets=table.targets,
@@ -153,12 +155,6 @@ def _training(table: EncodedTable, settings: Settings) -> Training:
 def _unsorted(order_index: Integers, n_rows: int) -> SortedColumns:
     lists, ranks = np.empty((0, n_rows), np.int64), np.empty((0, n_rows), np.uint8)
     return SortedColumns(lists, order_index, ranks, np.empty((0, 0)))
-
-
-def _can_count_values(schema: Schema, settings: Settings) -> bool:
-    """Whether to count the attributes with few values. J48's and Newton's searches need each row apart."""
-    needs_rows = settings.preset.counts_known_rows or isinstance(settings, NewtonTreeSettings)
-    return not needs_rows and len(schema.classes) <= _MOST_CLASSES_TO_COUNT
 
 
 @lru_cache(maxsize=64)

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from treetutor.data.presorting import FEW_VALUES
 from treetutor.data.schema import Floats, Integers, Records
 from treetutor.jit.compiling import jitable
 from treetutor.splitting.choices import Choices
@@ -80,7 +79,7 @@ def new_workspace(training: Training, choices: Choices, n_rows: int, is_for_tree
     n_attributes = len(training.values)
     most_levels = int((training.first_level[1:] - training.first_level[:-1]).max(initial=0))
     n_bits = min(n_rows.bit_length(), _MOST_BITS_TO_LOOK_UP) if choices.criterion == Criterion.ENTROPY else 0
-    n_cells = FEW_VALUES << (training.n_slots - 1).bit_length() if len(training.ranks) else 0
+    n_cells = training.distinct.shape[1] << (training.n_slots - 1).bit_length()
     return Workspace(
         candidates=np.zeros(n_attributes, CANDIDATE),
         groups=np.zeros(training.first_level[-1], np.int32),
