@@ -44,8 +44,9 @@ def replaying():
 
 
 def replaying_newton_boosting():
-    model = tt.NewtonBoostingClassifier(n_estimators=1).fit(*mixed_frame(2, n_rows=70))
-    return [model.explain().cut_gains(0, default_branch) for default_branch in (0, 1)]
+    models = [tt.NewtonBoostingClassifier(n_estimators=1, tree_method=method) for method in ("hist", "exact")]
+    workings = [model.fit(*mixed_frame(2, n_rows=70)).explain() for model in models]
+    return [working.cut_gains(0, default_branch) for working in workings for default_branch in (0, 1)]
 
 
 def following_pruning():

@@ -51,7 +51,8 @@ def compile_kernels() -> None:
     from treetutor.data.encoded import encode
     from treetutor.ensembles.adaboost import fit_adaboost
     from treetutor.ensembles.gradient_boosting import fit_gradient_boosting
-    from treetutor.ensembles.settings import AdaBoostSettings, GradientSettings
+    from treetutor.ensembles.newton import fit_newton_boosting
+    from treetutor.ensembles.settings import AdaBoostSettings, GradientSettings, NewtonSettings
     from treetutor.explain.working import Working
     from treetutor.growing.replay import Replay
     from treetutor.growing.settings import Settings
@@ -96,6 +97,7 @@ def compile_kernels() -> None:
         islands = encode(penguins.X.select_dtypes(exclude="number"), penguins.y)
         fit_adaboost(islands, AdaBoostSettings(n_estimators=1)).predict(islands.values)
         fit_gradient_boosting(encoded, GradientSettings(n_estimators=1))
+        fit_newton_boosting(encoded, NewtonSettings(n_estimators=1))
 
         for compared in compare_methods(encoded, Settings("c45"), roles=split_rows(encoded)):
             step_curve(compared.learned)
