@@ -65,7 +65,8 @@ def _finished(tree: TreeArrays, filled: Records) -> TreeArrays:
     """What `finish` gives, but read-only, and in a fifth of the time."""
     n_nodes, n_tests, n_levels, _ = filled.item()
     parts = tree.nodes[:n_nodes], tree.tallies[:n_nodes], tree.tests[:n_tests], tree.level_branches[:n_levels]
-    return tree._make((*map(_read_only_copy, parts), tree.missing_policy, tree.strict))
+    nodes, tallies, tests, levels = map(_read_only_copy, parts)
+    return TreeArrays(nodes, tallies, tests, levels, tree.missing_policy, tree.strict)
 
 
 def _read_only_copy(array: NDArray[Any]) -> NDArray[Any]:

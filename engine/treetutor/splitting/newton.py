@@ -117,8 +117,8 @@ def running_sums(
     if choices.cuts == Cuts.BINNED:
         count = add_up_bins(training, choices, stats, node, attribute, workspace)
         return workspace.pools.entries[:count]
-    entries = stats.ordered[training.order_index[attribute]]
-    entries = entries[: count_known(entries)]
+    ordered: Integers = stats.ordered[training.order_index[attribute]]
+    entries = ordered[: count_known(ordered)]
     add_up(stats, entries, workspace)
     return entries
 

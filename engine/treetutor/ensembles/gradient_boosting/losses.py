@@ -121,7 +121,7 @@ class Huber(AbsoluteError):
         found, (own, nodes), delta = super().leaf_values(rows, gradient, column), rows.pairs, gradient.delta
         from_median = gradient.differences[own, column] - found.medians[nodes]
         clipped = rows.weights[own] * np.clip(from_median, -delta, delta)
-        return found._replace(numerators=np.bincount(nodes, clipped, rows.tree.n_nodes))
+        return found._replace(numerators=np.bincount(nodes, clipped, rows.tree.n_nodes).astype(np.float64))
 
 
 @dataclass(frozen=True)
@@ -149,8 +149,9 @@ class LogLoss(Loss):
 
     def gradient(self, targets: Floats, scores: Floats, weights: Floats) -> Gradient:
         if len(self.classes) == 2:
-            powers = np.minimum(scores.T, _LARGEST_EXPONENT, order="C")
+            powers = np.minimum(-scores.T, _LARGEST_EXPONENT, order="C")
             totals = 1 + np.exp(powers, out=powers)[0]
+            powers.fill(1.0)  # so that p = 1 / (1 + e⁻ᶠ)
         else:
             powers = _powers_of(scores.T)
             totals = powers.sum(axis=0)

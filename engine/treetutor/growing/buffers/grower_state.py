@@ -70,7 +70,7 @@ def frontier_for(grower: Grower, top: int, node_rows: NodeRows) -> Frontier:
     return new_frontier(top, node_rows, len(grower.routes.shares), is_whole)
 
 
-@jitable
+@jitable(pasted=True)
 def totals_of(grower: Grower, node: int, node_rows: NodeRows) -> Totals:
     """Add up a node's rows, unless boosting found its totals when it split the parent."""
     histograms = grower.workspace.histograms
@@ -120,7 +120,7 @@ def split_node(grower: Grower, tree: TreeArrays, frontier: Frontier) -> None:
         )
 
 
-@jitable
+@jitable(pasted=True)
 def build_child_histograms(grower: Grower, frontier: Frontier, node: Record, n_rows: int, start: int) -> None:
     """For boosting: find both children's histograms and totals from the rows of the smaller alone."""
     training, choices, stats_buffers, workspace, routes, _, _ = grower
