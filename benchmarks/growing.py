@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 import sklearn.ensemble
-from _timing import best_time, best_times
+from _timing import best_time
 from sklearn.datasets import make_classification, make_friedman1
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
@@ -51,9 +51,9 @@ def main():
     for title, X, y, ours, theirs in cases():
         rows = len(y) * 4 // 5
         ours.fit(X[:50], y[:50]).predict(X[:50])
-        repeats = 20 if rows < 10_000 else 3
-        fits = best_times([partial(model.fit, X[:rows], y[:rows]) for model in (ours, theirs)], repeats)
-        predictions = best_times([partial(model.predict, X) for model in (ours, theirs)], 5)
+        repeats = 20 if rows < 10_000 else 2
+        fits = [best_time(partial(model.fit, X[:rows], y[:rows]), repeats) for model in (ours, theirs)]
+        predictions = [best_time(partial(model.predict, X), 5) for model in (ours, theirs)]
         scores = " and ".join(f"{model.score(X[rows:], y[rows:]):.3f}" for model in (ours, theirs))
         print(
             f"| {title} | {rows:,} | {fits[0]:.3g} s | {fits[1]:.3g} s | {fits[1] / fits[0]:.1f}× "
@@ -67,8 +67,10 @@ def forests():
     )
     X, y = make_classification(20_000, 20, n_informative=10, random_state=1)
     for name in ("RandomForestClassifier", "ExtraTreesClassifier"):
-        models = [getattr(library, name)() for library in (treetutor, sklearn.ensemble)]
-        ours, theirs = best_times([partial(model.fit, mixed(X), y) for model in models], 4)
+        fits = (
+            partial(getattr(library, name)().fit, mixed(X), y) for library in (treetutor, sklearn.ensemble)
+        )
+        ours, theirs = (best_time(fit, 2) for fit in fits)
         print(f"| {name} | {ours:.3g} s | {theirs:.3g} s | {theirs / ours:.1f}× |")
 
 
