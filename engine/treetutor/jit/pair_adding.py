@@ -1,4 +1,4 @@
-"""Adding two numbers to two sums in one instruction. Without it, boosting takes a seventh longer."""
+"""Adding two numbers to two sums in one instruction. It nearly halves the time to fill a histogram."""
 
 from collections.abc import Callable
 from typing import Any
