@@ -1,17 +1,19 @@
 """Boosting reuses its buffers and finds totals by subtraction. Neither may show in a tree."""
 
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 import pytest
 
-from ensembles.tables import encoded, mixed
+from ensembles.tables import encoded, mixed, numbers
 from treetutor.ensembles.gradient_boosting import fit_gradient_boosting
 from treetutor.ensembles.newton import fit_newton_boosting
 from treetutor.ensembles.newton.trees import grow_newton_tree
 from treetutor.ensembles.routing import end_nodes
 from treetutor.ensembles.settings import GradientSettings, NewtonSettings
 from treetutor.growing.grower import grow
+from treetutor.growing.replay import Replay
 from treetutor.growing.settings import Settings
 from treetutor.splitting.newton import highest
 from treetutor.tree.arrays import Stop
@@ -81,6 +83,31 @@ def test_a_small_child_far_from_its_parent_keeps_its_digits(seed):
     binned, exact = (grow(table, replace(settings, cuts=cuts)) for cuts in ("binned", "every"))
     assert binned.arrays.tests.tolist() == exact.arrays.tests.tolist()
     assert binned.nodes["impurity"] == pytest.approx(exact.nodes["impurity"], rel=1e-9)
+
+
+@pytest.mark.parametrize("cuts", ["binned", "every"])
+def test_residuals_that_differ_only_by_rounding_are_not_split(cuts):
+    """On paper, every pure leaf of one class gets the same first value, however many rows it has."""
+    settings, n_blurred = GradientSettings(n_estimators=3, max_depth=7, learning_rate=1.0, cuts=cuts), 0
+    for n_classes, is_weighted in product([2, 4], [False, True]):
+        X, y, weights = numbers(n_classes, n_rows=300)
+        model = fit_gradient_boosting(encoded(X, y, weights if is_weighted else None), settings)
+        for number, tree in enumerate(model.trees):
+            replay = Replay(*model.member(number), tree)
+            for node in range(tree.n_nodes):
+                residuals = replay.table.targets[replay.rows_at(node).rows]
+                if 0 < np.ptp(residuals) < 1e-14 * abs(residuals[0]):
+                    n_blurred += 1
+                    assert (tree.stop(node), tree.impurity(node)) == (Stop.PURE, 0)
+                    assert replay.examine(node).stats.is_pure
+    assert n_blurred
+
+
+def test_small_differences_that_are_in_the_table_are_still_split():
+    X = np.arange(4.0)[:, None]
+    settings = GradientSettings(n_estimators=1, start="zero")
+    assert fit_gradient_boosting(encoded(X, 1e12 + X[:, 0]), settings).trees[0].n_leaves == 4
+    assert grow(encoded(X, 1e15 + X[:, 0]), Settings("cart")).n_leaves == 4
 
 
 @pytest.mark.parametrize("offset", [-9, -3, 0, 5])

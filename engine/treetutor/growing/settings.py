@@ -137,6 +137,11 @@ class Settings:
                 raise ValueError(f"{title} has its own way to choose a split, so {name} cannot be set.")
 
 
+@dataclass(frozen=True)
+class ResidualTreeSettings(Settings):
+    """For a tree of gradient boosting, whose targets were calculated and so have rounding errors."""
+
+
 def _changed(settings: object, names: Iterable[str]) -> list[tuple[str, Any]]:
     """Defaults need no check, and a forest makes settings for every tree."""
     own, defaults = vars(settings), type(settings)

@@ -10,7 +10,7 @@ from treetutor.data.presorting import SortedColumns
 from treetutor.data.schema import Flags, Floats, Integers, Schema
 from treetutor.growing.costs import cost_matrix, cost_weights, weighs_rows
 from treetutor.growing.newton import NewtonTreeSettings, for_newton
-from treetutor.growing.settings import Settings
+from treetutor.growing.settings import ResidualTreeSettings, Settings
 from treetutor.jit.compiling import without_enums
 from treetutor.splitting.choices import Categories, Choices, Cuts, Placement, Ranking, Surrogates
 from treetutor.splitting.criteria import Criterion
@@ -23,6 +23,8 @@ from treetutor.tree.decision_rule import DecisionRule, majority
 
 NO_LIMIT = 2**31 - 1
 MANY_VALUED_SHARE = 0.3
+# Residuals that are equal on paper differ in their last digits if their rows went through different leaves.
+_RESIDUAL_ROUNDING = 1e-13
 
 _CRITERIA = {
     "entropy": Criterion.ENTROPY,
@@ -211,6 +213,7 @@ def _choices(table: EncodedTable, settings: Settings) -> Choices:
         least_branch=preset.least_branch,
         floor_of_average=of_average,
         floor_of_naming=NAMING_SHARE * (1 - of_average),
+        target_rounding=_RESIDUAL_ROUNDING if isinstance(settings, ResidualTreeSettings) else 0.0,
     )
 
 

@@ -85,4 +85,7 @@ class Choices(NamedTuple):
     min_child_weight: float = 0.0
     # Sums of weights have no rounding, so a bin or a side can be found by subtraction and still show that it
     # is empty. Counts of rows have none, and Hessians are rounded to have none. Only for boosting's trees.
+    # It also sends numeric attributes to `score_newton_cuts`, in plain gradient boosting too, with λ = 0.
     has_exact_sums: bool = False
+    # A node is pure if its targets' standard deviation is under this share of their mean.
+    target_rounding: float = 0.0

@@ -126,6 +126,8 @@ def node_stats_in(
     count, is_regression = len(node_rows.rows), choices.criterion == Criterion.VARIANCE
     weight, size, mean, squares, is_pure = totals
     node_impurity = 0.0 if is_pure else impurity(choices.criterion, stats_buffers.tally, weight, squares)
+    if node_impurity < (choices.target_rounding * mean) ** 2:
+        node_impurity, is_pure = 0.0, True
     weights, sizes = stats_buffers.weights[:count], node_rows.fractions
     if len(training.repeats):
         sizes, size = stats_buffers.sizes[:count], gather_repeats(stats_buffers, training, node_rows)

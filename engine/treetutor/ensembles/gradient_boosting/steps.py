@@ -14,7 +14,7 @@ from treetutor.ensembles.members import member_rng
 from treetutor.ensembles.rare_categories import MinCategoryRows
 from treetutor.ensembles.routing import end_nodes
 from treetutor.ensembles.settings import GradientSettings
-from treetutor.growing.settings import Settings
+from treetutor.growing.settings import ResidualTreeSettings, Settings
 from treetutor.tree.tree import Tree
 
 
@@ -63,11 +63,11 @@ class GradientRound:
         return np.ascontiguousarray(self.gradient.residuals[:, column])
 
     def member(self, column: int) -> MemberInputs:
+        settings = self.loss.settings
+        of_tree = settings.of_member(self.number_of(column), settings.cuts, self.min_category_rows)
         return MemberInputs(
             replace(self.table, schema=residual_schema(self.table.schema), targets=self.residuals(column)),
-            self.loss.settings.of_member(
-                self.number_of(column), self.loss.settings.cuts, self.min_category_rows
-            ),
+            ResidualTreeSettings(**vars(of_tree)),
         )
 
     def weights_and_targets(self, column: int) -> tuple[Floats, Floats]:
