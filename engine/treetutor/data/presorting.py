@@ -67,10 +67,19 @@ class Presorted:
         return presort(self._values, self._numeric, few_values(self._values.shape[1], self._n_classes))
 
 
+@jitable
+def bits_for_slots(n_slots: int) -> int:
+    """When rows are counted by value, a cell's number has the slot in this many bits, and the rank above."""
+    bits = 0
+    while 1 << bits < n_slots:
+        bits += 1
+    return bits
+
+
 def few_values(n_rows: int, n_classes: int) -> int:
     """The most distinct values that a column can have, for counting its rows to beat a sorted list."""
     n_cells = min(n_rows // _ROWS_PER_CELL, _MOST_CELLS) if n_rows >= _FEWEST_ROWS_TO_COUNT else 0
-    return min(n_cells >> (max(n_classes, 2) - 1).bit_length(), _MOST_FEW_VALUES)
+    return min(n_cells >> bits_for_slots(max(n_classes, 2)), _MOST_FEW_VALUES)
 
 
 def presort(values: Floats, numeric: list[int], few: int) -> SortedColumns:
@@ -78,6 +87,8 @@ def presort(values: Floats, numeric: list[int], few: int) -> SortedColumns:
     lists, order_index = np.empty((len(numeric), n_rows), np.int64), np.full(n_attributes, -1, np.int64)
     ranks, distinct = np.empty(lists.shape, np.uint8), np.empty((len(numeric), few))
     n_many, first_few = 0, len(numeric)
+    # Each column is sorted into the first free list. One with many values stays there, and one with few is
+    # copied to the last free list, so those fill up backwards from the end.
     for attribute in numeric:
         entries = lists[n_many]
         ascending = sort_into(entries, values[attribute])

@@ -119,13 +119,11 @@ def find_branches(
     test = tree.tests[node.first_test]
     column, first_high = training.values[test.attribute], first_bin_above(training, test)
     index = training.order_index[test.attribute]
+    counted = index - training.n_listed  # its place among the attributes that are counted by value
     if 0 <= index < len(node_rows.ordered):
         branches_by_order(tree, test, column, node_rows, node_rows.ordered[index], branches)
-    elif 0 <= index - training.n_listed < len(training.ranks):
-        ranks, values = (
-            training.ranks[index - training.n_listed],
-            training.distinct[index - training.n_listed],
-        )
+    elif 0 <= counted < len(training.ranks):
+        ranks, values = training.ranks[counted], training.distinct[counted]
         branches_by_rank(tree, test, ranks, values, node_rows.rows, branches)
     elif first_high != NONE:
         branches_by_bin(training, int(test.attribute), first_high, node_rows, branches)

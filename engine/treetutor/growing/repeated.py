@@ -1,13 +1,10 @@
 """Growing tree after tree on the same table, as boosting does."""
 
-from typing import Any
-
 import numpy as np
-from numpy.typing import NDArray
 
-from treetutor.data.schema import Floats, Integers, Records
+from treetutor.data.schema import Floats, Integers
 from treetutor.growing.buffers.grower_state import Grower, frontier_for, new_grower
-from treetutor.growing.buffers.tree_builder import NO_LEAF_RECORD, TreeBuilder, new_builder
+from treetutor.growing.buffers.tree_builder import NO_LEAF_RECORD, TreeBuilder, finish, new_builder
 from treetutor.growing.grower import grow_nodes, grow_with
 from treetutor.growing.partition import rows_at_root
 from treetutor.jit.same_types import SameTypes
@@ -26,12 +23,14 @@ class RepeatedGrower:
         self._builder = builder = new_builder(training, choices, NO_LEAF_RECORD)
         self._frontier = frontier = frontier_for(grower, 0, root)
         self._grow_nodes, self._cells = SameTypes(grow_nodes), cells_to_search(training, choices, root)
-        changed = (
+        # Every array that `grow_nodes` changes, and reads before it writes. One that is not listed here would
+        # carry one tree's state into the next.
+        to_restore = (
             *(grower.cells_read, grower.workspace.histograms.labels),
             *(builder.filled, builder.tree.nodes, builder.tree.tests),
             *(frontier.filled, frontier.tops, frontier.waiting[:1]),
         )
-        self._at_first = [(array.view(np.uint8).data, array.tobytes()) for array in changed]
+        self._first_contents = [(array.view(np.uint8).data, array.tobytes()) for array in to_restore]
 
     def takes_sample(self, row_weights: Floats) -> bool:
         """Go on with the rows that have weight here, if the same buffers and choices can serve them."""
@@ -46,29 +45,16 @@ class RepeatedGrower:
 
     def grow(self, weights: Floats, targets: Floats, seed: int | None) -> tuple[TreeArrays, Integers]:
         """A tree, and each row's leaf, or 0 for a row that reaches none. Only Hessians may be new weights."""
-        for memory, content in self._at_first:
+        for memory, content in self._first_contents:
             memory[:] = content
         training, choices, *buffers = self._grower
         training = training._replace(weights=_as_floats(weights), targets=_as_floats(targets))
         grower = Grower._make((training, choices if seed is None else choices._replace(seed=seed), *buffers))
         builder = TreeBuilder(self._builder.tree, self._builder.filled, np.zeros(len(targets), np.int64))
         grow_while_possible = self._grow_nodes.sized_for(self._cells)
-        tree, filled, leaf_of_row = grow_with(grow_while_possible, grower, builder, self._frontier)
-        return _finished(tree, filled), leaf_of_row
+        builder = grow_with(grow_while_possible, grower, builder, self._frontier)
+        return finish(builder), builder.leaf_of_row
 
 
 def _as_floats(array: Floats) -> Floats:
     return np.ascontiguousarray(array, np.float64)
-
-
-def _finished(tree: TreeArrays, filled: Records) -> TreeArrays:
-    """What `finish` gives, but read-only, and in a fifth of the time."""
-    n_nodes, n_tests, n_levels, _ = filled.item()
-    parts = tree.nodes[:n_nodes], tree.tallies[:n_nodes], tree.tests[:n_tests], tree.level_branches[:n_levels]
-    nodes, tallies, tests, levels = map(_read_only_copy, parts)
-    return TreeArrays(nodes, tallies, tests, levels, tree.missing_policy, tree.strict)
-
-
-def _read_only_copy(array: NDArray[Any]) -> NDArray[Any]:
-    """Through bytes, since NumPy would copy records one field at a time."""
-    return np.ndarray(array.shape, array.dtype, array.tobytes())

@@ -134,7 +134,7 @@ class Replay:
     @contextmanager
     def _searching(self, node: int) -> Iterator[tuple[NodeStats, Workspace]]:
         training, choices, node_rows = self.training, self.choices, self.rows_at(node)
-        workspace = new_workspace(training, choices, len(node_rows.rows), False)
+        workspace = new_workspace(training, choices, len(node_rows.rows), is_for_tree=False)
         with job_of(cells_to_search(training, choices, node_rows) // _SEARCHES_PER_TREE):
             yield node_stats(training, choices, node_rows), workspace
 

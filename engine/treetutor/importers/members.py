@@ -9,7 +9,7 @@ from scipy.special import logit
 from treetutor.data.encoded import EncodedTable, table_of
 from treetutor.data.schema import Attribute, Floats, Integers, Schema
 from treetutor.ensembles.ensemble import MemberInputs
-from treetutor.ensembles.newton.trees import newton_member
+from treetutor.ensembles.newton.trees import SMALLEST_HESSIAN, newton_member
 from treetutor.ensembles.routing import end_nodes
 from treetutor.ensembles.settings import NewtonSettings
 from treetutor.growing.settings import Settings
@@ -18,8 +18,6 @@ from treetutor.importers.stored import TrainingSettings
 from treetutor.properties import cached_property
 from treetutor.text.messages import tr
 from treetutor.tree.tree import Tree
-
-_SMALLEST_HESSIAN = 1e-16
 
 
 class OfferedAttribute(NamedTuple):
@@ -157,4 +155,4 @@ def _derivatives(model: ImportedModel, table: EncodedTable, number: int) -> tupl
     if not stored.classes:
         return residuals, np.ones(table.n_rows)
     curvatures = stored.training.hessian_factor * stored.scale**2 * predicted * (1 - predicted)
-    return residuals, np.maximum(curvatures, _SMALLEST_HESSIAN)
+    return residuals, np.maximum(curvatures, SMALLEST_HESSIAN)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from treetutor.data.presorting import bits_for_slots
 from treetutor.data.schema import Floats, Integers, Records
 from treetutor.jit.compiling import jitable
 from treetutor.splitting.choices import Choices
@@ -75,11 +76,11 @@ class Workspace(NamedTuple):
     histograms: Histograms
 
 
-def new_workspace(training: Training, choices: Choices, n_rows: int, is_for_tree: bool) -> Workspace:
+def new_workspace(training: Training, choices: Choices, n_rows: int, *, is_for_tree: bool) -> Workspace:
     n_attributes = len(training.values)
     most_levels = int((training.first_level[1:] - training.first_level[:-1]).max(initial=0))
     n_bits = min(n_rows.bit_length(), _MOST_BITS_TO_LOOK_UP) if choices.criterion == Criterion.ENTROPY else 0
-    n_cells = training.distinct.shape[1] << (training.n_slots - 1).bit_length()
+    n_cells = training.distinct.shape[1] << bits_for_slots(training.n_slots)
     return Workspace(
         candidates=np.zeros(n_attributes, CANDIDATE),
         groups=np.zeros(training.first_level[-1], np.int32),

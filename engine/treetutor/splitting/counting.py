@@ -7,7 +7,7 @@ Boosting keeps no lists at all, and counts by bin.
 
 import math
 
-from treetutor.data.presorting import MISSING_RANK, entry_of
+from treetutor.data.presorting import MISSING_RANK, bits_for_slots, entry_of
 from treetutor.data.schema import Floats, Integers
 from treetutor.jit.compiling import jitable, unsigned
 from treetutor.splitting.binned import pool_by_bin
@@ -29,18 +29,19 @@ def in_order_of(
     elif index < training.n_listed:
         return stats, stats.ordered[index], (training.values[attribute], training.values[attribute])
     else:
-        lowest = highest = training.distinct[index - training.n_listed]
-        ranks = training.ranks[index - training.n_listed]
-        count = pool_by_value(stats, ranks, lowest, workspace.value_totals, pools)
+        counted = index - training.n_listed  # its place among the attributes that are counted by value
+        lowest = highest = training.distinct[counted]
+        count = pool_by_value(stats, training.ranks[counted], lowest, workspace.value_totals, pools)
     return pooled_rows(stats, pools, count), pools.entries[:count], (lowest, highest)
 
 
 @jitable(hot=True)
 def pool_by_value(stats: NodeStats, ranks: Integers, values: Floats, totals: Floats, pools: Pools) -> int:
-    """Make a pool of each value and class that has rows, and return their number. `totals` stays all 0."""
-    slot_bits = 0
-    while 1 << slot_bits < len(stats.tally):
-        slot_bits += 1
+    """Make a pool of each value and class that has rows, and return their number.
+
+    `totals` is all 0 before and after. Only cells with weight are cleared, so no row at a node may weigh 0.
+    """
+    slot_bits = bits_for_slots(len(stats.tally))
     lowest, highest = len(totals), 0
     for position in range(len(stats.rows)):
         rank = unsigned(int(ranks[unsigned(int(stats.rows[position]))]))

@@ -19,6 +19,8 @@ from treetutor.tree.arrays import NONE, Record, record_type
 _CELLS_PER_ATTRIBUTE = MOST_BINS + 5
 # A pass over the rows fills this many words' histograms. With fewer, rows in one bin wait for each other.
 _MOST_WORDS_TOGETHER = 6
+# For any node whose histograms were not found when its parent was split.
+SCRATCH_PAGE = 0
 _DEEPEST_KEPT = 12
 _MOST_KEPT_BYTES = 64_000_000
 # With fewer, counting them is as quick as subtracting.
@@ -43,7 +45,7 @@ LABEL = record_type(
 
 
 class Histograms(NamedTuple):
-    """The histograms, by page and slot. Page 0 serves any node; then each depth has one per branch.
+    """The histograms, by page and slot. After the scratch page, each depth has one per branch.
 
     A page holds every attribute. If that would be wasteful, the only page holds one word's four at a time.
     """
@@ -58,7 +60,7 @@ class Histograms(NamedTuple):
 def new_histograms(training: Training, choices: Choices, is_for_tree: bool) -> Histograms:
     """The pages for a whole tree, or for one look at one node."""
     n_words, word_cells = len(training.bin_codes), CODES_IN_A_WORD * _CELLS_PER_ATTRIBUTE
-    n_pages = 1 + 2 * min(choices.max_depth, _DEEPEST_KEPT) * choices.has_exact_sums
+    n_pages = page_for(min(choices.max_depth, _DEEPEST_KEPT), 1) + 1 if choices.has_exact_sums else 1
     n_pages = min(n_pages, _MOST_KEPT_BYTES // max(1, 16 * n_words * word_cells * training.n_slots))
     if n_pages == 0 or min(choices.attributes_tried, len(training.preference)) < n_words or not is_for_tree:
         n_pages, n_words = 1, min(n_words, 1)
@@ -70,6 +72,12 @@ def new_histograms(training: Training, choices: Choices, is_for_tree: bool) -> H
     labels = np.zeros(n_pages, LABEL)
     labels["node"] = NONE
     return Histograms(sums, labels, bin_counts, n_words, sizes)
+
+
+@jitable(pasted=True)
+def page_for(depth: int, branch: int) -> int:
+    """The page that a child at this depth, on branch 0 or 1 of its parent, is given."""
+    return 2 * depth - 1 + branch
 
 
 @jitable
@@ -86,7 +94,7 @@ def find_histogram(
     training: Training, choices: Choices, stats: NodeStats, node: int, attribute: int, histograms: Histograms
 ) -> tuple[int, int]:
     """The page and the first cell of an attribute's histogram. It is counted unless that is done."""
-    page = max(page_of(histograms, node), 0)
+    page = max(page_of(histograms, node), SCRATCH_PAGE)
     label, first_word = histograms.labels[page], attribute // CODES_IN_A_WORD * int(histograms.n_words == 1)
     if label.node != node or label.first_word != first_word:
         squares = stats.weight * stats.impurity + stats.tally[0] ** 2 / stats.weight
@@ -151,7 +159,7 @@ def count_bins(
 @jitable
 def is_worth_subtracting(histograms: Histograms, depth: int, n_rows: int) -> bool:
     """Whether to get histograms by subtraction, for children at this depth with so many rows in all."""
-    return 2 * depth < len(histograms.labels) and n_rows >= _FEWEST_ROWS_TO_SUBTRACT
+    return page_for(depth, 1) < len(histograms.labels) and n_rows >= _FEWEST_ROWS_TO_SUBTRACT
 
 
 @jitable(inline=False, hot=True)
@@ -165,18 +173,19 @@ def count_children(
     node: Record,
     histograms: Histograms,
 ) -> None:
-    """Count the rows of `branch`, and give the other branch what is left of their parent's page."""
-    whole, counted = page_of(histograms, parent), 2 * node.depth + 1 + branch
+    """Count the rows of `branch`, and give the other branch what remains of their parent's page."""
+    whole, depth, other = page_of(histograms, parent), node.depth + 1, 1 - branch
     if whole == NONE:
         return
+    counted = page_for(depth, branch)
     centre, label = histograms.labels[whole].centre, histograms.labels[counted]
     weight, _, _, squares, _ = sum_gradients(stats_buffers, training, rows, centre)
     write_label(label, choices, node.first_child + branch, centre, (weight, stats_buffers.tally[0], squares))
-    if node.depth + 1 < choices.max_depth:
+    if depth < choices.max_depth:
         label.first_word, (slots, amounts, weights) = 0, stats_buffers[:3]
         sums = histograms.sums[counted]
         count_bins(training.bin_codes, histograms.bin_counts, rows, slots, amounts, weights, sums)
-    subtract(histograms, whole, counted, 2 * node.depth + 2 - branch, node.first_child + 1 - branch)
+    subtract(histograms, whole, counted, page_for(depth, other), node.first_child + other)
 
 
 @jitable
@@ -184,10 +193,10 @@ def subtract(histograms: Histograms, whole: int, counted: int, rest: int, node: 
     """Fill the page `rest`, for `node`, with the page `whole` less the page `counted`."""
     labels, sums = histograms.labels, histograms.sums
     labels[rest] = labels[whole]
-    left, taken = labels[rest], labels[counted]
-    left.node, left.first_word = node, taken.first_word
-    left.weight, left.total = left.weight - taken.weight, left.total - taken.total
-    left.squares -= taken.squares
+    remaining, taken = labels[rest], labels[counted]
+    remaining.node, remaining.first_word = node, taken.first_word
+    remaining.weight, remaining.total = remaining.weight - taken.weight, remaining.total - taken.total
+    remaining.squares -= taken.squares
     # As plain floats, several cells are subtracted in one instruction.
     cells, all_rows, some = (
         sums[rest, 0].view(np.float64),
@@ -199,7 +208,7 @@ def subtract(histograms: Histograms, whole: int, counted: int, rest: int, node: 
         for offset in range(2 * histograms.bin_counts[attribute]):
             index = np.uint64(start + offset)
             cells[index] = all_rows[index] - some[index]
-    for label in (left, taken):
+    for label in (remaining, taken):
         if spread_of(label) <= label.least_spread:
             label.node = NONE
 

@@ -60,7 +60,8 @@ def score_newton_cuts(
     """Try each cut with the missing values on the right, then on the left, and keep the first of the best.
 
     The order is XGBoost's, so that ties fall alike: upwards and then downwards, or only downwards if no
-    training row lacks the value. One more split parts the known values from the missing ones.
+    training row lacks the value, or only upwards if some do but none is at this node.
+    One more split parts the known values from the missing ones.
     """
     entries = running_sums(training, choices, stats, node, attribute, workspace)
     if len(entries) == 0:
@@ -70,7 +71,9 @@ def score_newton_cuts(
     if rank_of(entries[0]) == rank_of(entries[last]) and not lacks_any:
         return CandidateStatus.ONE_VALUE
     candidate, best, best_gain = workspace.candidates[attribute], 0, NO_CUT
-    for branch in range(int(has_missing), int(has_missing and not lacks_any) - 1, -1):
+    first_branch = RIGHT if has_missing else LEFT
+    last_branch = RIGHT if has_missing and not lacks_any else LEFT
+    for branch in range(first_branch, last_branch - 1, -1):
         candidate.n_tried = score_direction(choices, stats, entries, branch, workspace)
         takes_first = branch == RIGHT or not choices.is_newton
         cut = highest(workspace.cut_gains[: len(entries)], stats.tolerance, takes_first)

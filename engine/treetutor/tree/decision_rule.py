@@ -39,7 +39,7 @@ class DecisionRule(NamedTuple):
 
 @jitable
 def class_of(decision_rule: DecisionRule, shares: Floats) -> int:
-    """One row of `Deciding.classes_of`, for compiled code."""
+    """One row of `DecisionRule.classes_of`, for compiled code."""
     best, score_to_beat = (
         decision_rule.favourite,
         class_score(decision_rule, shares, decision_rule.favourite) + TIE_TOLERANCE,

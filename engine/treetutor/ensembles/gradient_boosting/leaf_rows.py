@@ -70,7 +70,10 @@ class LeafRows:
 def _add_up_by_node(
     nodes: Records, node_of_row: Integers, weights: Floats, amounts: Floats, lanes: Floats
 ) -> None:
-    """Leave in `lanes[0]` the sum over the rows that reach each node."""
+    """Leave in `lanes[0]` the sum over the rows that reach each node.
+
+    It adds to `lanes`, so it must not reach `compile_if_slow`, which would start it again from the top.
+    """
     for row in range(len(node_of_row)):
         lanes[row & (_LANES - 1), unsigned(node_of_row[row])] += weights[row] * amounts[row]
     for node in range(len(nodes) - 1, -1, -1):

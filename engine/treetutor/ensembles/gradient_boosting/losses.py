@@ -189,7 +189,10 @@ def _powers_of(by_class: Floats) -> Floats:
 def _compare_with_classes(
     targets: Floats, classes: Floats, totals: Floats, powers: Floats, differences: Floats
 ) -> None:
-    """With p = power / total, write y − p to `differences`, and p(1 − p) over `powers`."""
+    """With p = power / total, write y − p to `differences`, and p(1 − p) over `powers`.
+
+    It overwrites its input, so it must not reach `compile_if_slow`, which would start it again from the top.
+    """
     for index in range(len(classes)):
         own_class, own_powers, own_differences = classes[index], powers[index], differences[index]
         for row in range(len(targets)):

@@ -23,7 +23,7 @@ from treetutor.tree.newton import NewtonTree
 from treetutor.tree.tree import Tree
 
 # As in XGBoost, so that a row whose probability has reached 0 or 1 still counts.
-_SMALLEST_HESSIAN = 1e-16
+SMALLEST_HESSIAN = 1e-16
 
 
 def incomplete_attributes(table: EncodedTable) -> tuple[int, ...]:
@@ -121,7 +121,7 @@ class NewtonRound(GradientRound):
         """Each row's g and h. XGBoost doubles p(1 − p) if there are three or more classes."""
         curvatures = self.gradient.curvatures[:, column]
         hessians = 2 * curvatures if self.scores.shape[1] > 1 else curvatures
-        return -self.gradient.residuals[:, column], np.maximum(hessians, _SMALLEST_HESSIAN)
+        return -self.gradient.residuals[:, column], np.maximum(hessians, SMALLEST_HESSIAN)
 
     def member(self, column: int) -> MemberInputs:
         return newton_member(

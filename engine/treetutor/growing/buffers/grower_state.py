@@ -31,7 +31,13 @@ from treetutor.splitting.binned import searches_only_bins
 from treetutor.splitting.candidates import Workspace, new_workspace
 from treetutor.splitting.categories import branches_on_each_value
 from treetutor.splitting.choices import Choices
-from treetutor.splitting.histograms import count_children, is_worth_subtracting, kept_totals, page_of
+from treetutor.splitting.histograms import (
+    SCRATCH_PAGE,
+    count_children,
+    is_worth_subtracting,
+    kept_totals,
+    page_of,
+)
 from treetutor.splitting.rows import (
     NodeRows,
     StatsBuffers,
@@ -58,7 +64,7 @@ class Grower(NamedTuple):
 
 def new_grower(training: Training, choices: Choices, node_rows: NodeRows) -> Grower:
     n_rows, is_unweighted = len(node_rows.rows), not choices.is_newton and has_no_weights(training, choices)
-    workspace = new_workspace(training, choices, n_rows, True)
+    workspace = new_workspace(training, choices, n_rows, is_for_tree=True)
     stats_buffers = new_stats_buffers(training, choices, node_rows, is_unweighted)
     routes = new_routes(n_rows, max(2, len(workspace.level_weights)))
     needs_only_bins = choices.has_exact_sums and searches_only_bins(training, choices)
@@ -75,7 +81,8 @@ def totals_of(grower: Grower, node: int, node_rows: NodeRows) -> Totals:
     """Add up a node's rows, unless boosting found its totals when it split the parent."""
     histograms = grower.workspace.histograms
     page = page_of(histograms, node) if grower.needs_only_bins else NONE
-    if page > 0:
+    # The scratch page holds a node only once it has been searched, with totals that came from its rows.
+    if page > SCRATCH_PAGE:
         return kept_totals(histograms.labels[page], len(node_rows.rows), grower.stats_buffers)
     return sum_rows(grower.stats_buffers, grower.training, grower.choices, node_rows)
 
