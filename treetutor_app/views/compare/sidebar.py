@@ -147,6 +147,8 @@ def _number(slot: Slot, name: str, label: str, used: Mapping[str, Any], **option
         param.name, used[name], lambda new: param.clear() if new is None else param.set(new)
     )
     help = None if name in ("confidence", "trials") else tr("In scikit-learn: `{name}`.", name=name)
+    if name in ("reg_lambda", "gamma"):
+        help = tr("In XGBoost: `{name}`.", name=name)
     st.number_input(
         label, value=None, help=help, placeholder=tr("no limit"), **bounds(param), **options, **arguments
     )

@@ -134,7 +134,7 @@ def _require_fit(schema: Schema, data: LoadedTable) -> None:
     ]:
         raise TableError(
             tr(
-                "The model needs numbers in {names}. Change their kind on the Data page.",
+                "The model needs numbers in {names}. Change their type on the Data page.",
                 names=all_named(wrong),
             )
         )

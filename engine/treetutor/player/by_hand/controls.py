@@ -52,7 +52,7 @@ def button(label: str, verb: BuildAction, attributes: str = "", is_on: bool = Tr
 def attribute_table(working: Working, can_choose: bool, hides_gains: bool) -> RichText:
     """List the attributes in the table's order, which hides the best and stays still on a click."""
     gain = (
-        tr("Gain after penalty")
+        tr("Net gain")
         if any(one.penalty > 0 for one in working.by_attribute) and not hides_gains
         else tr("Gain")
     )
