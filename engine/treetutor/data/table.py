@@ -53,9 +53,7 @@ class Column:
     percent_scale: PercentScale = 100
     last_year: int = LAST_YEAR_IN_0_3
     typical_size: float | None = None  # of numbers: tells 77 from 0.77 in another file
-    short_name: str | None = (
-        None  # under a header of several rows, the lowest heading: "Sky" of "Weather Sky"
-    )
+    short_name: str | None = None  # the lowest of several header rows: "Sky" of "Weather Sky"
 
     @property
     def missing_markers(self) -> tuple[str, ...]:
