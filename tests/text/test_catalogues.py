@@ -1,6 +1,7 @@
 """Each catalogue translates every message, with the slots, numbers and marks of the English."""
 
 import re
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 
 import pytest
@@ -8,7 +9,7 @@ from babel.messages import pofile
 from markdown_it import MarkdownIt
 
 import extract_messages
-from treetutor.text.language import LOCALES, using_language
+from treetutor.text.language import LOCALES, translations, using_language
 from treetutor.text.messages import rich, tr
 
 LANGUAGES = ("ko", "zh", "ja")
@@ -85,3 +86,10 @@ def test_emphasis_in_a_lesson_closes(code):
     starred = [one.string for one in lessons if "*" in last_form(one.string)]
     assert starred
     assert [text for text in starred if "*" in MarkdownIt().render(last_form(text))] == []
+
+
+def test_visitors_who_arrive_together_share_one_compilation():
+    translations.cache_clear()
+    with ThreadPoolExecutor(8) as pool:
+        compiled = list(pool.map(translations, ["ko"] * 8))
+    assert len(set(map(id, compiled))) == 1

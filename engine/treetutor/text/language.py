@@ -7,7 +7,10 @@ from contextvars import ContextVar
 from functools import cache, lru_cache, wraps
 from io import BytesIO
 from pathlib import Path
+from threading import Condition
 from typing import ParamSpec, TypeVar
+
+from cachetools import cached
 
 from treetutor.text.pseudo import PseudoTranslations
 
@@ -81,11 +84,11 @@ def cache_by_language(
     """Cache as `lru_cache` does, for a function whose result holds translated text."""
 
     def decorate(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
-        cached = cache(lambda code: lru_cache(maxsize)(function))
+        by_language = cache(lambda code: lru_cache(maxsize)(function))
 
         @wraps(function)
         def look_up(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
-            in_language: Callable[..., Result] = cached(current_language())
+            in_language: Callable[..., Result] = by_language(current_language())
             return in_language(*args, **kwargs)
 
         return look_up
@@ -93,7 +96,8 @@ def cache_by_language(
     return decorate
 
 
-@cache
+# The condition makes a class that arrives together wait for one compilation, not do one each.
+@cached({}, condition=Condition())
 def translations(code: str) -> gettext.NullTranslations:
     """Compile a language's catalogue. A message that it lacks, or marks as fuzzy, stays in English."""
     if code == ENGLISH:
